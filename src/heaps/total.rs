@@ -178,6 +178,7 @@ impl Stretch<'_> {
                 }
                 is_valid
             }
+            Cond::Is(Fact::Draw, _) => false,
             Cond::Is(Fact::Ended, _) | Cond::Exists(_) => return Err(Obstacle::Beyond),
         })
     }

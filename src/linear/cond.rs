@@ -7,7 +7,7 @@ use itertools::Itertools;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
-use super::{Constants, Node, Substitution, Term, Var};
+use super::{Atom, Constants, Node, Substitution, Term, Var};
 use crate::game::Int;
 
 /// A condition. Build one with the functions below, which fold constants and flatten.
@@ -33,6 +33,7 @@ pub(crate) enum Cond {
 pub(crate) enum Fact {
     Valid,
     Loss,
+    Draw,
     Ended,
 }
 
@@ -176,6 +177,13 @@ impl Cond {
     /// Whether it holds where the variables `0..` have these values, if nothing else is needed.
     pub(crate) fn at(&self, values: &[Int]) -> Option<bool> {
         if let Self::Const(holds) = self.substitute(&Term::point(values)) { Some(holds) } else { None }
+    }
+
+    /// Whether a variable occurs anywhere in it.
+    pub(crate) fn mentions(&self, var: Var) -> bool {
+        let mut found = false;
+        self.visit(&mut |node| found |= matches!(node, Node::Atom(Atom::Var(seen)) if *seen == var));
+        found
     }
 
     /// Calls `visit` on the condition and on everything in it.

@@ -304,9 +304,10 @@ impl Reader<'_> {
         let is = |fact| Cond::Is(fact, self.fields().into());
         Ok(Symbolic::Bool(match name {
             RowName::Loss => is(Fact::Loss),
-            RowName::Win => !is(Fact::Loss),
+            RowName::Draw => is(Fact::Draw),
+            RowName::Win => Cond::all([!is(Fact::Loss), !is(Fact::Draw)]),
             RowName::Ended => is(Fact::Ended),
-            RowName::Draw | RowName::Unknown => Cond::Const(false),
+            RowName::Unknown => Cond::Const(false),
             RowName::Grundy => return Ok(Symbolic::Int(Atom::Grundy(self.fields().into()).into())),
             _ => return Err(self.refuse("a value that no law gives")),
         }))

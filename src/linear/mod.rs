@@ -10,6 +10,7 @@ mod expressions;
 mod library;
 mod loops;
 mod operators;
+mod polyhedra;
 mod print;
 mod reader;
 mod statements;
@@ -19,6 +20,7 @@ pub(crate) mod tests;
 mod value;
 
 pub(crate) use cond::{Cond, Fact, Loop};
+pub(crate) use polyhedra::{Constraint, Polyhedron, Test};
 pub(crate) use term::{Atom, Constants, Node, Substitution, Term, Var};
 
 use self::reader::Reader;

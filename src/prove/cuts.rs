@@ -68,7 +68,9 @@ pub(super) fn descend(
 ) -> Result<Option<Theorem>> {
     let mender = Mender { encoding: &*subject.encoding(Numeration::BINARY, budget)?, quantity, budget };
     let zeros = Sequence::new(vec![Some(Int::ZERO)], 1, Int::ZERO);
-    let Some(ends) = mender.mend(zeros, &mender.encoding.ended, Direction::Up)? else { return Ok(None) };
+    let Some(ends) = mender.mend(zeros, &mender.encoding.ended(budget)?, Direction::Up)? else {
+        return Ok(None);
+    };
     mender.prove(subject, mender.mend(ends, &mender.encoding.domain, Direction::Down)?, names)
 }
 

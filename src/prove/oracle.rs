@@ -173,6 +173,10 @@ impl Oracle for LawOracle {
         Ok(match quantity {
             Quantity::Grundy if has_grundy => values.complete(&point).map(Value::Int),
             Quantity::Outcome => {
+                let draws = self.theorem.proof.draws();
+                if !draws.is_empty() && draws.contains_within(&point, Some(budget))? {
+                    return Ok(Some(Value::Outcome(Outcome::Draw)));
+                }
                 point.extend(has_grundy.then_some(Int::ZERO));
                 let is_loss = values.contains_within(&point, Some(budget))?;
                 Some(Value::Outcome(if is_loss { Outcome::Loss } else { Outcome::Win }))

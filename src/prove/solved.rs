@@ -14,6 +14,7 @@ pub(crate) struct Solved {
     /// It reads every field.
     valid: Automaton,
     loss: Automaton,
+    draw: Automaton,
     ended: Option<Automaton>,
     grundy: Option<Automaton>,
     /// Whether it knows every position, and not only those up to some sum of the fields.
@@ -45,7 +46,8 @@ impl Solved {
         Ok(Ok(Self {
             valid: of_fields(&valid)?,
             loss: of_fields(&theorem.losses(budget)?)?,
-            ended: Some(of_fields(&encoding.ended)?),
+            draw: of_fields(proof.draws())?,
+            ended: Some(of_fields(&encoding.ended(budget)?)?),
             grundy: (proof.quantity() == Quantity::Grundy).then(|| of_fields(proof.values())).transpose()?,
             is_whole: proof.is_whole(),
         }))
@@ -63,11 +65,12 @@ impl Solved {
             )?;
         }
         let values = law.form.encode(law.quantity, compiler)?.and(&valid, budget)?;
+        let draw = Automaton::nothing(numeration);
         if law.quantity == Quantity::Outcome {
-            return Ok(Self { valid, loss: values, ended: None, grundy: None, is_whole: true });
+            return Ok(Self { valid, loss: values, draw, ended: None, grundy: None, is_whole: true });
         }
         let loss = compiler.restrict(&values, &Cond::zero(Term::var(VALUE)))?.exists(&[VALUE], budget)?;
-        Ok(Self { valid, loss, ended: None, grundy: Some(values), is_whole: true })
+        Ok(Self { valid, loss, draw, ended: None, grundy: Some(values), is_whole: true })
     }
 
     /// The least position of a slice at which a claim fails, or `None` if it holds everywhere.
@@ -128,6 +131,7 @@ impl Solved {
         let facts = Facts {
             valid: Some(&self.valid),
             loss: Some(&self.loss),
+            draw: Some(&self.draw),
             ended: self.ended.as_ref(),
             grundy: self.grundy.as_ref(),
         };

@@ -8,7 +8,7 @@ use num_traits::{Signed, ToPrimitive};
 
 use super::automata::Numeration;
 use super::chart::Chart;
-use super::kernel::{Compiler, Encoding, Model, Obstacle, Proof, Verdict};
+use super::kernel::{Compiler, Descent, Encoding, Model, Obstacle, Proof, Verdict};
 use super::law::{Form, Law};
 use super::theorem::Theorem;
 use crate::game::{Budget, Convention, Int, Result};
@@ -63,6 +63,13 @@ impl Subject {
         self.model.descent.is_some()
     }
 
+    /// Whether every move was shown to lower the sum of all fields.
+    pub(super) fn lowers_sum(&self) -> bool {
+        let measure = self.model.descent.as_ref().and_then(Descent::measure);
+        let moving = (0..self.model.width).filter(|&field| !self.system.keeps(field));
+        measure == Some(&moving.map(Term::var).sum())
+    }
+
     /// Whether a valid position has these values in some fields.
     pub(crate) fn meets(&self, slice: &[(usize, Int)], budget: &Budget) -> Result<bool> {
         let fields = self.chart.fields();
@@ -78,7 +85,11 @@ impl Subject {
         move |position| spans.iter().zip(position).all(|(span, &value)| span.contains(value))
     }
 
-    pub(super) fn theorem(&self, law: Law, proof: Proof, encoding: Arc<Encoding>) -> Theorem {
+    /// The law need not know of draws.
+    pub(super) fn theorem(&self, mut law: Law, proof: Proof, encoding: Arc<Encoding>) -> Theorem {
+        if !proof.draws().is_empty() {
+            law.form = Form::Drawn(Box::new([law.form, Form::Automaton(proof.draws().clone())]));
+        }
         let (model, chart, is_abridged) = (self.model.clone(), self.chart.clone(), self.system.is_abridged);
         Theorem { law, proof, model, encoding, chart, is_abridged }
     }
@@ -135,7 +146,7 @@ impl Subject {
             let value = &term.replace(&grundy, &Term::default()) * &-&sign.1;
             return value.at(&vec![Int::ZERO; self.model.width]).map(|_| Form::Grundy(value));
         }
-        let at_losses = claim.given(&[Cond::Is(Fact::Loss, fields)]);
+        let at_losses = claim.given(&[Cond::Is(Fact::Loss, fields.clone()), !Cond::Is(Fact::Draw, fields)]);
         let mut is_plain = true;
         at_losses.visit(&mut |node| is_plain &= !matches!(node, Node::Fact | Node::Atom(Atom::Grundy(_))));
         (is_plain && at_losses.at(&vec![Int::ZERO; self.model.width]).is_some())

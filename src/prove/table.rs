@@ -123,6 +123,23 @@ impl Table {
         Self { quantity: Quantity::Outcome, cells, ..self.clone() }
     }
 
+    /// The table of outcomes in which some outcome counts as a loss, those before it are left out, and the
+    /// rest count as wins. A loss comes before a draw.
+    pub(crate) fn singling_out(&self, outcome: u32) -> Self {
+        let cell = |&cell: &u32| match cell {
+            _ if cell == outcome => 0,
+            0 | ABSENT => ABSENT,
+            _ => 1,
+        };
+        Self { cells: self.cells.iter().map(cell).collect(), ..self.clone() }
+    }
+
+    /// The first two fields that vary, of each loss.
+    pub(crate) fn losses(&self) -> impl Iterator<Item = [i64; 2]> {
+        let positions = self.valid().filter(|entry| entry.1 == 0).map(|entry| self.position(entry.0));
+        positions.map(|position| [0, 1].map(|axis| position[self.fields[axis]]))
+    }
+
     /// The indices and cells of the valid positions.
     pub(crate) fn valid(&self) -> impl DoubleEndedIterator<Item = (usize, u32)> {
         self.cells.iter().copied().enumerate().filter(|entry| entry.1 != ABSENT)

@@ -77,7 +77,6 @@ impl Oracle for Trusted {
     fn value(&self, at: &Position, quantity: Quantity, _: &Budget) -> Result<Option<Value>> {
         let Pattern { law, value, .. } = &self.0;
         let fields = at.ints().filter(|_| quantity == Quantity::Outcome || quantity == *value);
-        let guess = fields.and_then(|fields| law.as_ref()?.value(&fields));
-        Ok(guess.and_then(|guess| Value::of_grundy(guess, quantity)))
+        Ok(fields.and_then(|fields| law.as_ref()?.answer(&fields, quantity)))
     }
 }

@@ -4,30 +4,16 @@ use itertools::Itertools;
 use num_traits::{Signed, ToPrimitive};
 
 use super::build::check_width;
+use super::sum::{Sum, Tester};
 use super::{Automaton, Graph, Numeration, Track, minimise};
 use crate::game::{Budget, Error, Int, Limit, Result};
+use crate::linear::Test;
 
 /// A larger constant gets a track of its own, so that the states grow with its digits, not its value.
 const SMALL_CONSTANT: i64 = 128;
 
 /// The states grow with the coefficients, so larger ones are hopeless. This also rules out overflow.
 const MOST_COEFFICIENT: i64 = 1 << 24;
-
-/// What a linear constraint asks of its sum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Sign {
-    Zero,
-    NotNegative,
-}
-
-/// What the digits so far say about a linear sum.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Sum {
-    /// The sum over the prefixes, as [`Numeration::append`] keeps it.
-    Open((i64, i64)),
-    /// Positive whatever follows.
-    Positive,
-}
 
 impl Automaton {
     /// All tuples on these tracks, which are ascending.
@@ -61,13 +47,13 @@ impl Automaton {
         Ok(Self { numeration, tracks: tracks.to_vec(), graph: minimise::minimal(&graph, budget)? })
     }
 
-    /// The tuples for which the sum of `constant` and of each track times its coefficient has this sign.
+    /// The tuples for which the sum of `constant` and of each track times its coefficient passes a test.
     /// The tracks are ascending.
     pub(crate) fn linear(
         numeration: Numeration,
         terms: &[(Track, Int)],
         constant: &Int,
-        sign: Sign,
+        test: Test,
         budget: &Budget,
     ) -> Result<Self> {
         let small = |number: &Int, most: i64| number.to_i64().filter(|n| (-most..=most).contains(n));
@@ -75,40 +61,18 @@ impl Automaton {
             let own = terms.last().map_or(0, |last| last.0 + 1);
             let terms = [terms, &[(own, constant.signum())]].concat();
             let fixed = Self::point(numeration, &[own], &[constant.abs()], budget)?;
-            let open = Self::linear(numeration, &terms, &Int::ZERO, sign, budget)?;
+            let open = Self::linear(numeration, &terms, &Int::ZERO, test, budget)?;
             return open.and(&fixed, budget)?.exists(&[own], budget);
         };
         let tracks = terms.iter().map(|term| term.0).collect_vec();
         let coefficients: Option<Vec<i64>> =
             terms.iter().map(|term| small(&term.1, MOST_COEFFICIENT)).collect();
         let coefficients = coefficients.ok_or_else(|| Error::limit(Limit::Size, "a factor is too large"))?;
-
-        // After r more digits the sum is F(r) plus the suffixes' share, and each suffix is below U(r).
-        // F and U obey one recurrence, so a margin that holds for r = 0 and r = 1 holds for ever.
-        // Where the recurrence subtracts, the margin must also grow.
-        let down: i64 = coefficients.iter().map(|&c| (-c).max(0)).sum();
-        let up: i64 = coefficients.iter().map(|&c| c.max(0)).sum();
-        let radix = i64::from(numeration.radix());
-        let stays_positive = |(value, shifted): (i64, i64), against: i64, constant: i64| {
-            let (now, next) = (value - against, shifted - against * radix);
-            now.min(next) >= (1 - constant - against).max(0)
-                && (numeration.recurrence().1 >= 0 || next >= now)
+        let tester = Tester::new(numeration, &coefficients, constant, test);
+        let step = |&sum: &Sum, digits: &[u8]| {
+            tester.step(sum, coefficients.iter().zip(digits).map(|(c, &digit)| c * i64::from(digit)).sum())
         };
-        let step = |sum: &Sum, digits: &[u8]| {
-            let Sum::Open(before) = *sum else { return Some(Sum::Positive) };
-            let added = coefficients.iter().zip(digits).map(|(c, &digit)| c * i64::from(digit)).sum();
-            let (value, shifted) = numeration.append(before, added);
-            if stays_positive((value, shifted), down, constant) {
-                return (sign == Sign::NotNegative).then_some(Sum::Positive);
-            }
-            (!stays_positive((-value, -shifted), up, -constant)).then_some(Sum::Open((value, shifted)))
-        };
-        let accepts = |sum: &Sum| match (sum, sign) {
-            (Sum::Positive, _) => true,
-            (Sum::Open((value, _)), Sign::Zero) => value + constant == 0,
-            (Sum::Open((value, _)), Sign::NotNegative) => value + constant >= 0,
-        };
-        Self::explore(numeration, &tracks, Sum::Open((0, 0)), step, accepts, budget)
+        Self::explore(numeration, &tracks, Sum::START, step, |&sum| tester.passes(sum), budget)
     }
 
     /// The tuples whose XOR is zero. That is a finite automaton only where the base is a power of two.

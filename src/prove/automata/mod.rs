@@ -9,11 +9,12 @@ mod build;
 mod minimise;
 mod numeration;
 mod ops;
+mod related;
+mod sum;
 #[cfg(test)]
 mod tests;
 mod words;
 
-pub(crate) use atoms::Sign;
 pub(crate) use numeration::Numeration;
 
 use crate::game::{Budget, Int, Result};

@@ -11,8 +11,8 @@ use crate::game::{Budget, Int, Result};
 /// Place values with U(0) = 1 and U(n + 1) = p U(n) + q U(n - 1), and numerals chosen greedily.
 ///
 /// With q = 0 this is base p. With q > 0, U(1) = p + 1, the digits run to p, and the digit after a p is
-/// less than q. With q = -1, U(1) = p, the digits run to p - 1, and between two of the highest stands one
-/// below p - 2. In all, numerals of one length compare as their numbers do.
+/// less than q. With q < 0, U(1) = p, the digits run to p - 1, and after the highest the first digit that is
+/// not p + q - 1 is less than that. In all, numerals of one length compare as their numbers do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Numeration {
     p: u8,
@@ -25,15 +25,21 @@ impl Numeration {
     /// Places 1, 2, 3, 5, 8, and no two neighbouring ones.
     pub(crate) const FIBONACCI: Self = Self { p: 1, q: 1 };
 
-    /// The numeration with this recurrence. Addition is a finite automaton only if q <= p.
+    /// The numeration with this recurrence. Addition is a finite automaton only if 2 - p <= q <= p.
     pub(crate) fn new(p: u8, q: i8) -> Option<Self> {
         let (first, second) = (i16::from(p), i16::from(q));
-        (p < 64 && (-1..=first).contains(&second) && first + second >= 2).then_some(Self { p, q })
+        (p < 64 && (2 - first..=first).contains(&second)).then_some(Self { p, q })
     }
 
     /// The p and q of the recurrence.
     pub(crate) fn recurrence(self) -> (u8, i8) {
         (self.p, self.q)
+    }
+
+    /// The number that the ratio of neighbouring places tends to.
+    pub(crate) fn growth(self) -> f64 {
+        let (p, q) = (f64::from(self.p), f64::from(self.q));
+        (p + (p * p + 4.0 * q).sqrt()) / 2.0
     }
 
     /// How many digits there are, which is also the second place value.
@@ -48,7 +54,10 @@ impl Numeration {
             (0, _) => Some(false),
             (_, false) => Some(digit == self.radix() - 1),
             (1.., true) => (digit < self.q.unsigned_abs()).then_some(false),
-            (_, true) => (digit < self.p - 1).then_some(digit == self.p - 2),
+            (_, true) => {
+                let top = self.p - self.q.unsigned_abs() - 1;
+                (digit <= top).then_some(digit == top)
+            }
         }
     }
 

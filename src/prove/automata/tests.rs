@@ -2,11 +2,14 @@
 
 use itertools::{Itertools, iproduct};
 
-use super::{Automaton, Numeration, Sign};
+use super::{Automaton, Numeration};
 use crate::game::{Budget, ErrorKind, Int, Limit};
+use crate::linear::Test;
 
 fn numerations() -> impl Iterator<Item = Numeration> {
-    [(2, 0), (3, 0), (1, 1), (2, 1), (2, 2), (4, -1)].into_iter().filter_map(|(p, q)| Numeration::new(p, q))
+    [(2, 0), (3, 0), (1, 1), (2, 1), (2, 2), (4, -1), (5, -2)]
+        .into_iter()
+        .filter_map(|(p, q)| Numeration::new(p, q))
 }
 
 fn ints(values: &[i64]) -> Vec<Int> {
@@ -15,18 +18,18 @@ fn ints(values: &[i64]) -> Vec<Int> {
 
 /// A constraint on tracks 0 and 1.
 #[derive(Clone, Copy, Debug)]
-struct Constraint(i64, i64, i64, Sign);
+struct Constraint(i64, i64, i64, Test);
 
 impl Constraint {
     fn random(random: &mut fastrand::Rng) -> Self {
         let reach = if random.u8(..4) == 0 { 200 } else { 12 };
-        let sign = if random.bool() { Sign::Zero } else { Sign::NotNegative };
+        let sign = if random.bool() { Test::Zero } else { Test::NotNegative };
         Self(random.i64(-4..=4), random.i64(-4..=4), random.i64(-reach..=reach), sign)
     }
 
     fn holds(self, x: i64, y: i64) -> bool {
         let sum = self.0 * x + self.1 * y + self.2;
-        if self.3 == Sign::Zero { sum == 0 } else { sum >= 0 }
+        if self.3 == Test::Zero { sum == 0 } else { sum >= 0 }
     }
 
     fn automaton(self, numeration: Numeration) -> Automaton {
@@ -80,7 +83,7 @@ fn logic_agrees_with_arithmetic() {
 fn lists_and_counts_agree_with_a_walk() {
     let (budget, mut random) = (&Budget::default(), fastrand::Rng::with_seed(2));
     for (numeration, _) in iproduct!(numerations().collect_vec(), 0..10) {
-        let (f, cap) = (Constraint::random(&mut random), Constraint(-1, -2, 40, Sign::NotNegative));
+        let (f, cap) = (Constraint::random(&mut random), Constraint(-1, -2, 40, Test::NotNegative));
         let set = f.automaton(numeration).and(&cap.automaton(numeration), budget).unwrap();
         let members =
             iproduct!(0..=40, 0..=40).filter(|&(y, x)| f.holds(x, y) && cap.holds(x, y)).collect_vec();
@@ -100,7 +103,7 @@ fn a_huge_constant_costs_only_its_digits() {
     let (budget, huge) = (&Budget::default(), Int::from(10).pow(30));
     for numeration in [Numeration::BINARY, Numeration::FIBONACCI] {
         let above =
-            Automaton::linear(numeration, &[(0, 1.into())], &-&huge, Sign::NotNegative, budget).unwrap();
+            Automaton::linear(numeration, &[(0, 1.into())], &-&huge, Test::NotNegative, budget).unwrap();
         assert!(above.states() < 1000 && above.longest().is_none());
         assert_eq!(above.first(&[0], above.shortest().unwrap(), 1, budget).unwrap(), [[huge.clone()]]);
         assert_eq!(above.complement(budget).unwrap().greatest(0, budget).unwrap(), Some(&huge - 1));
@@ -119,6 +122,6 @@ fn xor_needs_a_binary_base() {
 fn growth_stops_at_the_memory_limit() {
     let terms = [(0, 1_000_003.into()), (1, (-999_983).into())];
     let budget = Budget::default().with_memory(1 << 20);
-    let error = Automaton::linear(Numeration::BINARY, &terms, &Int::ZERO, Sign::Zero, &budget).unwrap_err();
+    let error = Automaton::linear(Numeration::BINARY, &terms, &Int::ZERO, Test::Zero, &budget).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit(Limit::Memory));
 }

@@ -7,7 +7,7 @@ use itertools::{Itertools, iproduct};
 
 use crate::linear::{Atom, Cond, Fact, Term, Var};
 use crate::prove::chart::Chart;
-use crate::prove::kernel::is_plainly_natural;
+use crate::prove::kernel::{complement, signed};
 
 /// Above all of the kernel's tracks.
 const FRESH: Var = 1 << 30;
@@ -149,6 +149,7 @@ impl<'a> Translator<'a> {
                 let name = match fact {
                     Fact::Valid => "valid",
                     Fact::Loss => "loss",
+                    Fact::Draw => "draw",
                     Fact::Ended => "ended",
                 };
                 self.call(name, &self.chart.coordinates(position))
@@ -197,7 +198,7 @@ impl<'a> Translator<'a> {
                         _ => (when.for_some(&[own]), Term::var(rest), vec![rest]),
                     }
                 };
-                signed(own, term).into_iter().map(case).collect()
+                signed(own, term).map(case).collect()
             }
             Atom::Xor(terms) => {
                 self.uses_xor = true;
@@ -219,16 +220,4 @@ impl<'a> Translator<'a> {
             }
         }
     }
-}
-
-fn complement(var: Var) -> Term {
-    &-&Term::var(var) + -1
-}
-
-/// The ways in which a variable can stand for an int with the sign of `like`, and whether each is negative.
-fn signed(var: Var, like: &Term) -> Vec<(Term, bool)> {
-    [(Term::var(var), false)]
-        .into_iter()
-        .chain((!is_plainly_natural(like)).then(|| (complement(var), true)))
-        .collect()
 }

@@ -9,12 +9,12 @@ use itertools::Itertools;
 use serde_json::json;
 
 use self::theory::{Statement, Theory};
-use super::automata::{Automaton, Numeration, Sign};
+use super::automata::{Automaton, Numeration};
 use super::proved::Source;
 use super::{Pattern, Theorem};
 use crate::game::{Budget, Error, Int, Result};
 use crate::heaps::{Play, Survey};
-use crate::linear::Term;
+use crate::linear::{Term, Test};
 
 /// A path within the certificate's folder, and the text there.
 type File = (String, String);
@@ -51,7 +51,7 @@ impl Pattern {
 /// X + Y = Z.
 fn adder(numeration: Numeration, budget: &Budget) -> Result<Automaton> {
     let terms = [(0, 1.into()), (1, 1.into()), (2, (-1).into())];
-    Automaton::linear(numeration, &terms, &Int::ZERO, Sign::Zero, budget)
+    Automaton::linear(numeration, &terms, &Int::ZERO, Test::Zero, budget)
 }
 
 fn listed(items: impl IntoIterator<Item = impl std::fmt::Display>) -> String {
@@ -67,7 +67,7 @@ fn induction(
     let theory = Theory::of(theorem, slice, statement, budget)?;
     let mut files = vec![("certificate.mona".to_owned(), mona::text(&theory, budget)?)];
     files.extend(walnut::files(&theory, budget)?);
-    let is_spelt = theory.definitions.iter().all(|it| it.name != "stated");
+    let is_spelt = theory.definitions.iter().all(|it| !it.name.starts_with("stated"));
     let trusted = [
         Some("That the rules above, and the conditions for an error among the obligations, are those of the game."),
         Some("The principle of induction over play, and the checker."),

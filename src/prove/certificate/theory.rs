@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::logic::{Formula, Translator};
 use crate::game::{Budget, Int, Quantity, Result};
-use crate::linear::{Cond, Fact, Term, Var};
+use crate::linear::{Cond, Fact, Substitution, Term, Var};
 use crate::prove::Theorem;
 use crate::prove::automata::{Automaton, Numeration};
 use crate::prove::kernel::{Compiler, Fold, PARTS, Stage, Step, VALUE, placed};
@@ -13,6 +13,8 @@ use crate::prove::law::{Form, Law};
 
 /// A longer sequence is stated by its automaton.
 const MOST_SPELT: usize = 64;
+
+const FOLLOWS: &str = "The statement follows from the law.";
 
 pub(super) struct Theory {
     pub numeration: Numeration,
@@ -279,9 +281,18 @@ impl Writer<'_> {
             (loss, Formula::all([!call("offers", &[&x, &[VALUE]]), !gap]))
         } else {
             let to_loss = Formula::all([call("move1", &[&x, &y]), call("law", &[&y])]).for_some(&y);
-            (call("law", &[&x]), !Formula::any([call("won", &[&x]), call("exit_wins", &[&x]), to_loss]))
+            let wins = Formula::any([call("won", &[&x]), call("exit_wins", &[&x]), to_loss]);
+            self.define("win", &[&x], "By the law, the player to move has won or has a winning move.", wins);
+            let escapes = Formula::all([call("move1", &[&x, &y]), !call("win", &[&y])]).for_some(&y);
+            let escapes = if self.theorem.model.descent.is_some() { Formula::Const(false) } else { escapes };
+            (call("law", &[&x]), !Formula::any([call("win", &[&x]), escapes]))
         };
         self.define("loss", &[&x], "The law says that the player to move loses.", loss);
+        let draw = match self.theorem.model.descent {
+            Some(_) => Formula::Const(false),
+            None => Formula::all([call("valid", &[&x]), !call("law", &[&x]), !call("win", &[&x])]),
+        };
+        self.define("draw", &[&x], "Neither player can force a win.", draw);
         let meaning = "The induction step: the law gives each position the value that follows from those of its options.";
         self.never(meaning, inside.into_iter().chain([call("law", &[&parameters]).differs(implied)]));
     }
@@ -434,29 +445,44 @@ impl Writer<'_> {
                     Quantity::Grundy => self.logic.call("law", &[at, vec![Term::var(VALUE)]].concat()),
                     _ => self.logic.call("loss", &at),
                 };
-                let stated = match spelt(&law.form, law.quantity, fields.len()) {
-                    Some(condition) => self.logic.formula(&condition.substitute(&with)),
-                    None => {
-                        let set = law
-                            .form
-                            .encode(law.quantity, &mut Compiler::new(self.theory.numeration, budget))?;
-                        let (parameters, meaning) =
-                            (set.tracks().to_vec(), "The automaton of the statement.".to_owned());
-                        let at = terms(&parameters).iter().map(|term| term.substitute(&with)).collect_vec();
-                        self.theory.definitions.push(Definition {
-                            name: "stated".into(),
-                            meaning,
-                            parameters,
-                            body: Body::Automaton(set),
-                        });
-                        self.logic.call("stated", &at)
-                    }
+                let Form::Drawn(both) = &law.form else {
+                    let stated = self.stated("stated", &law.form, law.quantity, &with, budget)?;
+                    self.never(FOLLOWS, [place, proved.differs(stated)]);
+                    return Ok(());
                 };
-                proved.differs(stated)
+                let losses = self.stated("stated", &both[0], law.quantity, &with, budget)?;
+                let draws = self.stated("stated_draw", &both[1], law.quantity, &with, budget)?;
+                let at = self.theorem.coordinates(slice);
+                let is_wrong = Formula::all([!proved.clone(), self.logic.call("draw", &at).differs(draws)]);
+                Formula::any([proved.differs(losses), is_wrong])
             }
         };
-        self.never("The statement follows from the law.", [place, wrong]);
+        self.never(FOLLOWS, [place, wrong]);
         Ok(())
+    }
+
+    /// What a form says on a slice: as a formula, or else by an automaton with this name.
+    fn stated(
+        &mut self,
+        name: &str,
+        form: &Form,
+        quantity: Quantity,
+        slice: &Substitution,
+        budget: &Budget,
+    ) -> Result<Formula> {
+        if let Some(condition) = spelt(form, quantity, self.theorem.chart.0.len()) {
+            return Ok(self.logic.formula(&condition.substitute(slice)));
+        }
+        let set = form.encode(quantity, &mut Compiler::new(self.theory.numeration, budget))?;
+        let (parameters, meaning) = (set.tracks().to_vec(), "The automaton of the statement.".to_owned());
+        let at = terms(&parameters).iter().map(|term| term.substitute(slice)).collect_vec();
+        self.theory.definitions.push(Definition {
+            name: name.into(),
+            meaning,
+            parameters,
+            body: Body::Automaton(set),
+        });
+        Ok(self.logic.call(name, &at))
     }
 }
 
@@ -485,6 +511,6 @@ pub(super) fn spelt(form: &Form, quantity: Quantity, width: usize) -> Option<Con
             let dividends = (width..).zip(divisions.iter().map(|it| it.dividend.clone())).collect_vec();
             Some(spelt(form, quantity, width)?.substitute(&dividends))
         }
-        Form::Beatty { .. } | Form::LeastTerm { .. } | Form::Automaton(_) => None,
+        Form::Beatty { .. } | Form::LeastTerm { .. } | Form::Automaton(_) | Form::Drawn(_) => None,
     }
 }

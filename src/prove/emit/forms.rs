@@ -7,6 +7,7 @@ use super::Writer;
 use crate::game::{Int, Quantity};
 use crate::prove::automata::{Automaton, State};
 use crate::prove::law::{Division, Form, Sequence};
+use crate::prove::table::DRAW;
 
 impl Writer {
     /// Writes statements that return the value.
@@ -45,6 +46,14 @@ impl Writer {
                 self.give_outcome(&format!("{} < least_term({})", names[*limit], names[*heap]));
             }
             Form::Automaton(automaton) => self.automaton(automaton, quantity, names),
+            Form::Drawn(both) => {
+                for (name, form) in ["is_not_lost", "is_not_drawn"].into_iter().zip(&**both) {
+                    self.function(name, names, |code| code.form(form, quantity, names));
+                }
+                self.give_if(&format!("is_not_lost({}) == 0", names.join(", ")), 0);
+                self.give_if(&format!("is_not_drawn({}) == 0", names.join(", ")), DRAW);
+                self.give(1);
+            }
             Form::Divided(divisions, form) => {
                 let mut names = names.to_vec();
                 for Division { dividend, divisor, is_quotient } in divisions {

@@ -17,7 +17,7 @@ use self::judge::Signature;
 pub use self::writer::Language;
 pub(crate) use self::writer::Writer;
 use super::conjecture::{DRAW, Layout, Op, Slot, Term, library};
-use super::law::Law;
+use super::law::{Form, Law};
 use super::rows::Classes;
 use super::{Pattern, Status};
 use crate::game::{Error, Int, Position, Quantity, Result};
@@ -95,8 +95,9 @@ impl Pattern {
             .map(|it| format!("It is only for {it}."));
         let stated = self.statement.iter().flat_map(|statement| statement.lines());
         let stated = stated.filter(|line| line.len() < 400).take(MOST_STATED).map(str::to_owned);
-        let outcomes = (signature.gives == Quantity::Outcome)
-            .then(|| "`value` is 0 for a loss and 1 for a win.".to_owned());
+        let others = if signature.may_draw { ", 1 for a win and 2 for a draw" } else { " and 1 for a win" };
+        let outcomes =
+            (signature.gives == Quantity::Outcome).then(|| format!("`value` is 0 for a loss{others}."));
         let lines =
             [verdict].into_iter().chain(stated).chain(pins).chain([judge.usage(signature)]).chain(outcomes);
         // In C++ a backslash at the end would carry the comment on into the next line.
@@ -127,7 +128,7 @@ fn of_law(law: &Law, judge: &Judge) -> Signature {
         fields,
         parameters: Vec::new(),
         gives: law.quantity,
-        may_draw: false,
+        may_draw: matches!(law.form, Form::Drawn(_)),
     }
 }
 

@@ -1,16 +1,21 @@
 //! Guesses laws from a table. Each guess holds on the whole table, and none is trusted beyond it.
 
+mod differences;
 mod features;
 mod formula;
 mod learn;
-mod pairs;
+mod lines;
 mod periodic;
 mod rays;
+mod substitution;
+mod tiles;
 
 use itertools::Itertools;
 
+pub(super) use differences::Faces;
 pub(super) use features::{Vocabulary, periods};
 pub(super) use formula::formula;
+pub(super) use lines::fit as along_lines;
 pub(super) use periodic::{period_along, sequence};
 
 use super::automata::Numeration;
@@ -35,8 +40,8 @@ pub(super) enum Guesser {
     Learn(Numeration),
     /// Losses along a few straight lines.
     Rays,
-    /// Losses along two curves that a numeration of their own describes.
-    Pairs,
+    /// Losses along a few lines of any slope, in a numeration that they show.
+    Lines,
     /// Comparisons, remainders and XOR, in about this many words at most.
     Formula(Vocabulary, usize),
 }
@@ -46,10 +51,10 @@ impl Guesser {
     pub(super) fn all(bases: &[u8], words: usize) -> Vec<Self> {
         let usual = [(2, 0), (1, 1), (3, 0), (2, 1)].into_iter().chain(bases.iter().map(|&base| (base, 0)));
         let learners = usual.unique().filter_map(|(p, q)| Numeration::new(p, q)).map(Self::Learn);
-        [Self::Periodic, Self::Classic, Self::Pairs]
+        [Self::Periodic, Self::Classic]
             .into_iter()
             .chain(learners)
-            .chain([Self::Rays])
+            .chain([Self::Rays, Self::Lines])
             .chain([Vocabulary::Plain, Vocabulary::Rich].map(|vocabulary| Self::Formula(vocabulary, words)))
             .collect()
     }
@@ -59,7 +64,7 @@ impl Guesser {
             Self::Periodic => periodic::guess(table, Numeration::BINARY, budget),
             Self::Classic => classic(table, budget),
             Self::Rays => rays::guess(table, budget),
-            Self::Pairs => Ok(pairs::guess(table, budget)?.map(Form::Automaton)),
+            Self::Lines => Ok(lines::guess(table, budget)?.map(Form::Automaton)),
             Self::Learn(numeration) => Ok(learn::automaton(table, numeration, budget)?.map(Form::Automaton)),
             Self::Formula(vocabulary, words) => {
                 formula(std::slice::from_ref(table), &[], vocabulary, words, budget)

@@ -2,18 +2,23 @@
 
 use hashbrown::HashMap;
 use itertools::Itertools;
-use num_traits::{One, Signed};
+use num_integer::Integer;
+use num_traits::{One, Signed, ToPrimitive};
 
 use super::{SCRATCH, VALUE};
 use crate::game::{Budget, Error, Int, Result};
-use crate::linear::{Atom, Cond, Fact, Term};
-use crate::prove::automata::{Automaton, Numeration, Sign, Track};
+use crate::linear::{Atom, Cond, Fact, Term, Test};
+use crate::prove::automata::{Automaton, Numeration, Track};
+
+/// Up to this modulus an automaton follows the remainders, and needs no track for a quotient.
+const SMALL_MODULUS: i64 = 128;
 
 /// What is known of a solved game, as automata over its fields.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Facts<'a> {
     pub valid: Option<&'a Automaton>,
     pub loss: Option<&'a Automaton>,
+    pub draw: Option<&'a Automaton>,
     pub ended: Option<&'a Automaton>,
     pub grundy: Option<&'a Automaton>,
 }
@@ -22,8 +27,8 @@ pub(crate) struct Compiler<'a> {
     numeration: Numeration,
     facts: Facts<'a>,
     budget: &'a Budget,
-    /// Linear constraints on the tracks from 0, by coefficients, constant and sign.
-    constraints: HashMap<(Vec<Int>, Int, Sign), Automaton>,
+    /// Linear constraints on the tracks from 0, by coefficients, constant and test.
+    constraints: HashMap<(Vec<Int>, Int, Test), Automaton>,
     next_track: Track,
 }
 
@@ -64,8 +69,8 @@ impl<'a> Compiler<'a> {
         stacker::maybe_grow(1 << 17, 1 << 21, || match condition {
             Cond::Const(true) => Automaton::everything(self.numeration, &[], budget),
             Cond::Const(false) => Ok(Automaton::nothing(self.numeration)),
-            Cond::Zero(term) => self.compare(term, Sign::Zero),
-            Cond::NotNegative(term) => self.compare(term, Sign::NotNegative),
+            Cond::Zero(term) => self.compare(term, Test::Zero),
+            Cond::NotNegative(term) => self.compare(term, Test::NotNegative),
             Cond::Not(inner) => self.compile(inner)?.complement(budget),
             Cond::And(_) => self.restrict(&Automaton::everything(self.numeration, &[], budget)?, condition),
             Cond::Or(any) => {
@@ -81,6 +86,7 @@ impl<'a> Compiler<'a> {
             }
             Cond::Is(Fact::Valid, position) => self.apply(self.facts.valid, position, VALUE),
             Cond::Is(Fact::Loss, position) => self.apply(self.facts.loss, position, VALUE),
+            Cond::Is(Fact::Draw, position) => self.apply(self.facts.draw, position, VALUE),
             Cond::Is(Fact::Ended, position) => self.apply(self.facts.ended, position, VALUE),
         })
     }
@@ -96,38 +102,38 @@ impl<'a> Compiler<'a> {
         Ok(rest)
     }
 
-    fn has_sign(&mut self, term: Term, sign: Sign) -> Result<Automaton> {
-        self.compile(&if sign == Sign::Zero { Cond::zero(term) } else { Cond::not_negative(term) })
+    fn passes(&mut self, term: Term, test: Test) -> Result<Automaton> {
+        self.compile(&if test == Test::Zero { Cond::zero(term) } else { Cond::not_negative(term) })
     }
 
     /// Replaces the atoms that are no variables, one at a time.
-    fn compare(&mut self, term: &Term, sign: Sign) -> Result<Automaton> {
+    fn compare(&mut self, term: &Term, test: Test) -> Result<Automaton> {
         let Some((atom, factor)) = term.parts().iter().find(|part| !matches!(part.0, Atom::Var(_))) else {
-            return self.constraint(term, sign);
+            return self.constraint(term, test);
         };
-        if let (Atom::Mod(inner, modulus), Sign::Zero, 1, true) =
-            (atom, sign, term.parts().len(), factor.is_one())
+        if let (Atom::Mod(inner, modulus), Test::Zero, 1, true) =
+            (atom, test, term.parts().len(), factor.is_one())
         {
             return self.has_remainder(inner, modulus, &(-term.constant()).into());
         }
         let mut sets = Vec::new();
         for Case { when, value, hidden } in self.cases(atom)?.into_iter().filter(|case| !case.when.is_empty())
         {
-            let rest = self.has_sign(term.replace(atom, &value), sign)?;
+            let rest = self.passes(term.replace(atom, &value), test)?;
             sets.push(when.and(&rest, self.budget)?.exists(&hidden, self.budget)?);
         }
         Automaton::union(self.numeration, sets, self.budget)
     }
 
     /// A term of variables alone.
-    fn constraint(&mut self, term: &Term, sign: Sign) -> Result<Automaton> {
+    fn constraint(&mut self, term: &Term, test: Test) -> Result<Automaton> {
         let var = |(atom, _): &(Atom, Int)| if let Atom::Var(var) = atom { Some(*var) } else { None };
         let tracks = term.parts().iter().filter_map(var).collect_vec();
         let key =
-            (term.parts().iter().map(|part| part.1.clone()).collect_vec(), term.constant().clone(), sign);
+            (term.parts().iter().map(|part| part.1.clone()).collect_vec(), term.constant().clone(), test);
         if !self.constraints.contains_key(&key) {
             let terms = key.0.iter().cloned().enumerate().collect_vec();
-            let built = Automaton::linear(self.numeration, &terms, &key.1, sign, self.budget)?;
+            let built = Automaton::linear(self.numeration, &terms, &key.1, test, self.budget)?;
             self.constraints.insert(key.clone(), built);
         }
         self.constraints[&key].renamed(|index| tracks[index], self.budget)
@@ -174,6 +180,14 @@ impl<'a> Compiler<'a> {
             Cond::not_negative(remainder.clone()),
             Cond::less(remainder, &modulus.clone().into()),
         ]);
+        let difference = term - remainder;
+        let is_plain = difference.parts().iter().all(|part| matches!(part.0, Atom::Var(_)));
+        if let Some(small) = modulus.to_i64().filter(|&it| is_plain && it <= SMALL_MODULUS) {
+            let constant = difference.constant();
+            let reduced = &difference - &(constant - constant.mod_floor(modulus)).into();
+            let multiples = self.constraint(&reduced, Test::MultipleOf(small))?;
+            return self.restrict(&multiples, &proper);
+        }
         let mut sets = Vec::new();
         for (quotient, _) in signed(own, term) {
             let divides =
@@ -225,18 +239,18 @@ impl<'a> Compiler<'a> {
 }
 
 /// `~track`, which runs through the negative numbers.
-fn complement(track: Track) -> Term {
+pub(crate) fn complement(track: Track) -> Term {
     &-&Term::var(track) + -1
 }
 
 /// The ways in which a track can stand for an int with the sign of `like`, and whether each is negative.
-fn signed(track: Track, like: &Term) -> impl Iterator<Item = (Term, bool)> + use<> {
+pub(crate) fn signed(track: Track, like: &Term) -> impl Iterator<Item = (Term, bool)> + Clone + use<> {
     let negative = (!is_plainly_natural(like)).then(|| (complement(track), true));
     [(Term::var(track), false)].into_iter().chain(negative)
 }
 
 /// Whether a term's form shows that it is never negative.
-pub(crate) fn is_plainly_natural(term: &Term) -> bool {
+pub(super) fn is_plainly_natural(term: &Term) -> bool {
     let is_natural =
         |(atom, factor): &(Atom, Int)| matches!(atom, Atom::Var(_) | Atom::Mod(..)) && factor.is_positive();
     !term.constant().is_negative() && term.parts().iter().all(is_natural)

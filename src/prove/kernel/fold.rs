@@ -112,8 +112,9 @@ impl Encoding {
             let falls = Cond::all([Cond::at_most(settled, heap), Cond::less(&after(heap, part), start)]);
             Cond::any(changes.into_iter().chain([Cond::less(heap, &after(heap, part)), falls]))
         };
+        let relations = self.relations(compiler.budget())?;
         if !self.always_ends
-            || self.relations.iter().any(|relation| relation.parts.len() > 1)
+            || relations.iter().any(|relation| relation.parts.len() > 1)
             || !compiler.restrict(&self.domain, &is_disordered)?.is_empty()
             || self.has_move_with(strays, compiler)?
             || !fold.repeats(&self.domain, &[*field], (start, None), compiler)?
@@ -121,7 +122,7 @@ impl Encoding {
         {
             return Ok(false);
         }
-        for relation in &self.relations {
+        for relation in relations {
             let tracks = relation.parts.iter().map(|part| part[*field]).chain([*field]).dedup().collect_vec();
             if !fold.repeats(&relation.moves, &tracks, (settled, None), compiler)? {
                 return Ok(false);

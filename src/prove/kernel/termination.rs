@@ -4,9 +4,10 @@
 
 use itertools::Itertools;
 
+use super::encoding::Relation;
 use super::model::placed;
 use super::{Compiler, Encoding, fields};
-use crate::game::{Budget, Result};
+use crate::game::{Budget, Int, Result};
 use crate::linear::{Cond, Term};
 use crate::prove::automata::{Automaton, Track};
 
@@ -15,6 +16,9 @@ const FEW_FIELDS: usize = 4;
 
 /// How often the moves that nothing follows are set aside.
 const MOST_TRIMS: usize = 8;
+
+/// How many moves of each kind a costly measure is first tried on.
+const SAMPLES: usize = 64;
 
 /// The moves that an endless line of play could still be made of, each kind with the tracks of its result.
 type Open = Vec<(Automaton, Vec<Track>)>;
@@ -32,6 +36,11 @@ pub(crate) enum Stage {
 }
 
 impl Descent {
+    /// The one number that every move lowers, if there is one.
+    pub(crate) fn measure(&self) -> Option<&Term> {
+        if let [Stage::Lowers(measure)] = &self.0[..] { Some(measure) } else { None }
+    }
+
     pub(crate) fn words(&self, names: &[String]) -> String {
         let measure =
             |stage: &Stage| if let Stage::Lowers(it) = stage { Some(it.python(names)) } else { None };
@@ -47,15 +56,15 @@ impl Descent {
 
 pub(super) fn descent(encoding: &Encoding, budget: &Budget) -> Result<Option<Descent>> {
     let (compiler, width) = (&mut Compiler::new(encoding.numeration(), budget), encoding.width);
-    let kinds =
-        encoding.relations.iter().flat_map(|it| it.parts.iter().map(|part| (it.moves.clone(), part.clone())));
+    let relations = encoding.relations(budget)?;
+    let kinds = relations.iter().flat_map(|it| it.parts.iter().map(|part| (it.moves.clone(), part.clone())));
     let (mut open, mut stages, mut trims): (Open, _, _) = (kinds.collect(), Vec::new(), 0);
     loop {
         open.retain(|kind| !kind.0.is_empty());
         if open.is_empty() {
             return Ok(Some(Descent(stages)));
         }
-        if let Some(measure) = lower_some(&mut open, encoding, compiler)? {
+        if let Some(measure) = lower_some(&mut open, &sums(relations, width), width, compiler)? {
             stages.push(Stage::Lowers(measure));
         } else if trims < MOST_TRIMS && trim(&mut open, width, budget)? {
             trims += 1;
@@ -73,13 +82,14 @@ pub(super) fn descent(encoding: &Encoding, budget: &Budget) -> Result<Option<Des
 pub(super) fn rank(encoding: &Encoding, losses: &Automaton, budget: &Budget) -> Result<Option<Term>> {
     let (compiler, width) = (&mut Compiler::new(encoding.numeration(), budget), encoding.width);
     let (bound, fields) = (compiler.fresh(), fields(width));
+    let relations = encoding.relations(budget)?;
     let mut at_once = encoding.won.clone();
-    for relation in encoding.relations.iter().filter(|it| it.parts.is_empty() && it.wins) {
+    for relation in relations.iter().filter(|it| it.parts.is_empty() && it.wins) {
         at_once = at_once.or(&relation.moves.project(&fields, budget)?, budget)?;
     }
-    let kinds = || encoding.relations.iter().filter_map(|it| Some((&it.moves, it.parts.first()?)));
-    let mut measures = sums(encoding);
-    for sum in sums(encoding) {
+    let kinds = || relations.iter().filter_map(|it| Some((&it.moves, it.parts.first()?)));
+    let mut measures = sums(relations, width);
+    for sum in sums(relations, width) {
         let totals = compiler.restrict(losses, &Cond::equal(&sum, &Term::var(bound)))?;
         measures.extend(
             totals.greatest(bound, budget)?.map(|top| (&Term::from(top) - &sum).greater(&Term::default())),
@@ -114,24 +124,28 @@ pub(super) fn after(term: &Term, part: &[Track]) -> Term {
 }
 
 /// Sums of the fields that moves change, the longest first.
-fn sums(encoding: &Encoding) -> Vec<Term> {
-    let parts = || encoding.relations.iter().flat_map(|relation| &relation.parts);
-    let moving = (0..encoding.width).filter(|&field| parts().any(|part| part[field] != field));
+fn sums(relations: &[Relation], width: usize) -> Vec<Term> {
+    let parts = || relations.iter().flat_map(|relation| &relation.parts);
+    let moving = (0..width).filter(|&field| parts().any(|part| part[field] != field));
     let (vars, count) = (moving.clone().map(Term::var), moving.count());
     let sizes = (1..=count).rev().filter(|&size| count <= FEW_FIELDS || size == 1 || size == count);
     sizes.flat_map(|size| vars.clone().combinations(size)).map(|it| it.into_iter().sum()).collect()
 }
 
 /// Finds a measure that no open move raises and some move lowers, and keeps the moves that leave it alone.
-fn lower_some(open: &mut Open, encoding: &Encoding, compiler: &mut Compiler<'_>) -> Result<Option<Term>> {
-    let (width, sums) = (encoding.width, sums(encoding));
+fn lower_some(
+    open: &mut Open,
+    sums: &[Term],
+    width: usize,
+    compiler: &mut Compiler<'_>,
+) -> Result<Option<Term>> {
     let vars = (0..width).map(Term::var).collect_vec();
-    for measure in &sums {
+    for measure in sums {
         if lowers(open, measure, compiler)? {
             return Ok(Some(measure.clone()));
         }
     }
-    for sum in &sums {
+    for sum in sums {
         if let Some(measure) = distance_to_top(open, sum, width, compiler)?
             && lowers(open, &measure, compiler)?
         {
@@ -142,12 +156,30 @@ fn lower_some(open: &mut Open, encoding: &Encoding, compiler: &mut Compiler<'_>)
     let spread = vars.iter().array_combinations().map(|[a, b]| (a - b).abs()).sum();
     // A field may grow towards another.
     let gaps = vars.iter().permutations(2).map(|pair| (pair[0] - pair[1]).greater(&Term::default()));
-    for measure in largest.into_iter().chain(gaps).chain([spread]).filter(|_| width <= FEW_FIELDS) {
-        if lowers(open, &measure, compiler)? {
+    let samples =
+        if width <= FEW_FIELDS { small_moves(open, width, compiler.budget())? } else { return Ok(None) };
+    for measure in largest.into_iter().chain(gaps).chain([spread]) {
+        // Their automata are large, and most fail at small positions.
+        if samples.iter().all(|[from, to]| measure.at(to) <= measure.at(from))
+            && lowers(open, &measure, compiler)?
+        {
             return Ok(Some(measure));
         }
     }
     Ok(None)
+}
+
+/// Some open moves between positions of two digits.
+fn small_moves(open: &Open, width: usize, budget: &Budget) -> Result<Vec<[Vec<Int>; 2]>> {
+    let mut samples = Vec::new();
+    for (moves, part) in open {
+        let all = moves.first(moves.tracks(), 2, 16 * SAMPLES, budget)?;
+        for tuple in all.iter().step_by(1 + all.len() / SAMPLES) {
+            let value = |track: &Track| tuple[moves.tracks().partition_point(|it| it < track)].clone();
+            samples.push([&fields(width), part].map(|tracks| tracks.iter().map(value).collect()));
+        }
+    }
+    Ok(samples)
 }
 
 /// For a game that grows: how far a sum is below the greatest value that it has before an open move.

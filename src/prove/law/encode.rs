@@ -24,6 +24,7 @@ impl Form {
         match self {
             Self::Sequence(..) | Self::Loss(_) | Self::Grundy(_) | Self::Divided(..) => None,
             Self::Cases { cases, .. } => cases.iter().find_map(|case| case.1.numeration()),
+            Self::Drawn(both) => both.iter().find_map(Self::numeration),
             Self::Beatty { gap, .. } => Numeration::new(*gap, 1),
             Self::LeastTerm { .. } => Some(Numeration::FIBONACCI),
             Self::Automaton(automaton) => Some(automaton.numeration()),
@@ -40,6 +41,7 @@ impl Form {
             Self::Loss(condition) => compiler.compile(condition),
             Self::Grundy(term) => compiler.compile(&Cond::equal(term, &Term::var(VALUE))),
             Self::Automaton(automaton) => Ok(automaton.clone()),
+            Self::Drawn(both) => both[0].encode(quantity, compiler),
             Self::Divided(..) => Err(Error::limit(Limit::Size, "no automaton divides by a field")),
             Self::Sequence(field, sequence) => {
                 let runs = sequence.stretches().map(|(run, end)| run.encode(*field, end, quantity, compiler));
@@ -86,7 +88,7 @@ impl Form {
 
 /// The pairs in which one number's numeral is empty or ends in an even number of zeros, and the other's is
 /// the same with one more zero. By Fraenkel's theorem, Beatty pairs are these.
-pub(crate) fn shifted_pairs(
+pub(super) fn shifted_pairs(
     numeration: Numeration,
     tracks: [Track; 2],
     budget: &Budget,

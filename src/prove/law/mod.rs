@@ -11,19 +11,19 @@ use itertools::Itertools;
 use num_integer::Integer;
 use num_traits::{Signed, Zero};
 
-pub(crate) use encode::shifted_pairs;
 pub(crate) use numerals::Numerals;
 pub(crate) use sequence::{Run, Sequence};
 pub(crate) use slopes::Slopes;
 pub(crate) use words::states;
 
 use super::automata::{Automaton, Numeration};
-use crate::game::{Int, Quantity};
+use super::table::DRAW;
+use crate::game::{Int, Outcome, Quantity, Value};
 use crate::heaps::{Period, Survey};
 use crate::linear::{Cond, Substitution, Term};
 
 /// The values of a game whose positions are tuples of natural numbers. It says nothing of positions that
-/// are not valid. An outcome is the number 0 for a loss and 1 for a win.
+/// are not valid. An outcome is the number 0 for a loss, 1 for a win and 2 for a draw.
 #[derive(Clone, Debug)]
 pub(crate) struct Law {
     /// What each field is called.
@@ -58,6 +58,9 @@ pub(crate) enum Form {
     Automaton(Automaton),
     /// A `Loss` or a `Grundy` with more variables after the fields: the result of each division in turn.
     Divided(Vec<Division>, Box<Form>),
+    /// Outcomes with draws. The first form gives the losses. Of the other positions, those are drawn that
+    /// the second would call lost.
+    Drawn(Box<[Form; 2]>),
 }
 
 /// Python's `//` or `%` by a term, which is positive at every valid position.
@@ -90,6 +93,15 @@ impl Law {
             && self.slice.iter().all(|(field, value)| position[*field] == *value);
         is_covered.then(|| self.form.value(position, self.quantity)).flatten()
     }
+
+    /// The same as an answer gives it: the law's own value, or the outcome.
+    pub(crate) fn answer(&self, position: &[Int], quantity: Quantity) -> Option<Value> {
+        let value = self.value(position)?;
+        match self.form {
+            Form::Drawn(_) if value == DRAW.into() => Some(Value::Outcome(Outcome::Draw)),
+            _ => Value::of_grundy(value, quantity),
+        }
+    }
 }
 
 impl Form {
@@ -108,6 +120,19 @@ impl Form {
                     values.push(if *is_quotient { quotient } else { rest });
                 }
                 return form.value(&values, quantity);
+            }
+            Self::Drawn(both) => {
+                let is_zero = |form: &Self| form.value(position, quantity).map(|it| it.is_zero());
+                return Some(
+                    if is_zero(&both[0])? {
+                        0
+                    } else if is_zero(&both[1])? {
+                        DRAW
+                    } else {
+                        1
+                    }
+                    .into(),
+                );
             }
             Self::Cases { fields, cases } => {
                 let values = pick(fields);
@@ -130,6 +155,16 @@ impl Form {
             }
         };
         Some(u8::from(!is_loss).into())
+    }
+
+    /// The automata that it is made of.
+    pub(super) fn automata(&self) -> Vec<&Automaton> {
+        match self {
+            Self::Automaton(automaton) => vec![automaton],
+            Self::Cases { cases, .. } => cases.iter().flat_map(|case| case.1.automata()).collect(),
+            Self::Drawn(both) => both.iter().flat_map(Self::automata).collect(),
+            _ => Vec::new(),
+        }
     }
 
     /// Whether it is a sequence, or one in each case.

@@ -51,7 +51,7 @@ impl Numerals {
                 Self::of_one(set, field, budget)
             }
             [_, VALUE] => None,
-            [a, b] if numeration.recurrence().1 < 0 => {
+            [a, b] if numeration.recurrence().1 == -1 => {
                 let below =
                     Cond::all([a, b].map(|it| Cond::less(&Term::var(it), &i64::from(FITTED_SIDE).into())));
                 let near = Compiler::new(numeration, budget).restrict(set, &below).ok()?;

@@ -5,7 +5,8 @@ use num_integer::Integer;
 use num_traits::One;
 
 use crate::game::{Budget, Int, Result};
-use crate::prove::automata::{Automaton, Sign};
+use crate::linear::Test;
+use crate::prove::automata::Automaton;
 
 /// With more states, or more members before the powers begin, it is no such set.
 const MOST_STATES: usize = 24;
@@ -56,7 +57,7 @@ impl Powers {
             Automaton::explore(numeration, &[track + 1], false, step, |&has_begun| has_begun, budget)?;
         let terms = [(track, -Int::one()), (track + 1, self.scale.clone())];
         let scaled =
-            Automaton::linear(numeration, &terms, &self.offset, Sign::Zero, budget)?.and(&powers, budget)?;
+            Automaton::linear(numeration, &terms, &self.offset, Test::Zero, budget)?.and(&powers, budget)?;
         let others = self
             .others
             .iter()

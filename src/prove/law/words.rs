@@ -18,11 +18,20 @@ const MOST_LISTED: usize = 400;
 /// The most edges of an automaton that is written out.
 const MOST_EDGES: usize = 200;
 
+/// What holds where a form is zero, and how to say that this is everywhere or nowhere.
+type Verdicts = [&'static str; 3];
+const LOSSES: Verdicts = ["the mover loses", "the mover always loses", "the mover always wins"];
+const LOSSES_WITH_DRAWS: Verdicts = ["the mover loses", "the mover always loses", "the mover never loses"];
+const DRAWS: Verdicts = ["play is drawn", "play is always drawn", "play is never drawn"];
+
 impl Law {
     /// One sentence, or a sentence and a list.
     pub(crate) fn statement(&self) -> String {
-        let text =
-            self.say(&self.form).replace(" == ", " = ").replace(" ^ ", " XOR ").replace(" % ", " mod ");
+        let text = self
+            .say(&self.form, LOSSES)
+            .replace(" == ", " = ")
+            .replace(" ^ ", " XOR ")
+            .replace(" % ", " mod ");
         if self.slice.is_empty() {
             let mut letters = text.chars();
             return letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
@@ -36,6 +45,11 @@ impl Law {
             Form::Loss(condition) => Some(format!("loss == ({})", condition.python(&self.names))),
             Form::Grundy(term) => Some(format!("grundy == ({})", term.python(&self.names))),
             Form::Divided(divisions, form) => self.naming(divisions, form, true).0.formula(),
+            Form::Drawn(both) => {
+                let [Form::Loss(losses), Form::Loss(draws)] = &**both else { return None };
+                let [losses, draws] = [losses, draws].map(|condition| condition.python(&self.names));
+                Some(format!("loss == ({losses}) and (loss or draw == ({draws}))"))
+            }
             _ => None,
         }
     }
@@ -65,7 +79,7 @@ impl Law {
         format!("G({})", self.names.join(", "))
     }
 
-    fn say(&self, form: &Form) -> String {
+    fn say(&self, form: &Form, verdicts: Verdicts) -> String {
         let name = |field: &usize| &self.names[*field];
         let condition = match form {
             Form::Sequence(field, sequence) if self.quantity == Quantity::Grundy => {
@@ -80,13 +94,20 @@ impl Law {
             }
             Form::Divided(divisions, form) => {
                 let (named, meanings) = self.naming(divisions, form, false);
-                let text = named.say(form).replace(&named.grundy(), &self.grundy());
+                let text = named.say(form, verdicts).replace(&named.grundy(), &self.grundy());
                 return format!("{}, where {}.", text.trim_end_matches('.'), meanings.join(" and "));
             }
-            Form::Cases { fields, cases } => return self.cases(fields, cases),
+            Form::Cases { fields, cases } => return self.cases(fields, cases, verdicts),
+            Form::Drawn(both) => {
+                return format!(
+                    "{}\nOtherwise, {}",
+                    self.say(&both[0], LOSSES_WITH_DRAWS),
+                    self.say(&both[1], DRAWS)
+                );
+            }
             Form::Automaton(automaton) => match self.described(automaton) {
                 Some(condition) => condition,
-                None => return self.automaton(automaton),
+                None => return self.automaton(automaton, verdicts[0]),
             },
             Form::Sequence(field, sequence) => losses(name(field), sequence),
             Form::Loss(condition) => condition.python(&self.names),
@@ -112,9 +133,9 @@ impl Law {
             }
         };
         match &condition[..] {
-            "True" => "the mover always loses.".to_owned(),
-            "False" => "the mover always wins.".to_owned(),
-            _ => format!("the mover loses exactly when {condition}."),
+            "True" => format!("{}.", verdicts[1]),
+            "False" => format!("{}.", verdicts[2]),
+            _ => format!("{} exactly when {condition}.", verdicts[0]),
         }
     }
 
@@ -133,12 +154,7 @@ impl Law {
 
     /// The automata that its statement can only list.
     pub(crate) fn listed_automata(&self) -> Vec<&Automaton> {
-        let forms = match &self.form {
-            Form::Cases { cases, .. } => cases.iter().map(|case| &case.1).collect(),
-            form => vec![form],
-        };
-        let automata =
-            forms.into_iter().filter_map(|form| if let Form::Automaton(it) = form { Some(it) } else { None });
+        let automata = self.form.automata().into_iter();
         automata.filter(|it| it.states() > 1 && self.described(it).is_none()).collect()
     }
 
@@ -161,9 +177,9 @@ impl Law {
         Some(format!("The first losses {names}: {}.", first.map(|it| tuple(it.iter().join(", "))).join(", ")))
     }
 
-    fn cases(&self, fields: &[usize], cases: &[(Vec<Int>, Form)]) -> String {
+    fn cases(&self, fields: &[usize], cases: &[(Vec<Int>, Form)], verdicts: Verdicts) -> String {
         let mut lines = cases.iter().map(|(values, form)| {
-            let text = self.say(form).replace('\n', "\n  ");
+            let text = self.say(form, verdicts).replace('\n', "\n  ");
             format!("  {}: {text}", self.assignment(fields.iter().copied().zip(values)))
         });
         let names = fields.iter().map(|&field| &self.names[field]).join(" and ");
@@ -198,7 +214,7 @@ impl Law {
         stretches.into_iter().rev().map(|each| stretch(each) + ".").join("\n")
     }
 
-    fn automaton(&self, automaton: &Automaton) -> String {
+    fn automaton(&self, automaton: &Automaton, verdict: &str) -> String {
         let name = |&track: &usize| self.names.get(track).cloned().unwrap_or_else(|| self.grundy());
         let (tuple, numeration) = (automaton.tracks().iter().map(name).join(", "), automaton.numeration());
         let digits = |symbol| {
@@ -207,9 +223,9 @@ impl Law {
                 .join(if numeration.radix() > 10 { "," } else { "" })
         };
         let subject = if self.quantity == Quantity::Grundy {
-            "the Grundy value is the one for which"
+            "the Grundy value is the one for which".to_owned()
         } else {
-            "the mover loses exactly when"
+            format!("{verdict} exactly when")
         };
         let states = 0..automaton.states() as State;
         if states.len() == 1 && automaton.is_accepting(0) {

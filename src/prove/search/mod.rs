@@ -10,9 +10,10 @@ use num_traits::ToPrimitive;
 use web_time::Instant;
 
 use super::far::Far;
-use super::guess::{self, Guesser, MOST_WORDS, Vocabulary};
+use super::guess::{self, Faces, Guesser, MOST_WORDS, Vocabulary};
 use super::law::{Form, Law};
 use super::parameters::{self, Found};
+use super::sieve::Sieve;
 use super::table::{DRAW, Table};
 use super::{Obstacle, Subject, Theorem, cuts};
 use crate::game::{Budget, Error, ErrorKind, Int, Limit, Quantity, Result};
@@ -34,6 +35,9 @@ const FEW_WORDS: usize = 16;
 
 /// A game that raises its heap beyond this is followed down from its goal, since a table must reach it.
 const FAR_GOAL: u32 = 1 << 16;
+
+/// How many diagonals the losses of two fields are sieved on, with the tables after the second.
+const DIAGONALS: [i64; 3] = [600, 2400, 9600];
 
 /// Fills a table of a box.
 pub(crate) type Tabulate<'a> = dyn Fn(&[Axis], Quantity, &Budget) -> Result<Grid> + 'a;
@@ -89,6 +93,9 @@ pub(crate) struct Guesswork<'a> {
     /// The wrong guess that holds furthest, with the sum of the fields at which it first fails.
     furthest: Option<(Form, Int)>,
     has_tried_stand_ins: bool,
+    /// Positions beyond the tables whose values a failed induction has shown to be other than these.
+    faults: Vec<(Vec<Int>, Option<Int>)>,
+    sieve: Option<Sieve>,
     obstacle: Option<Obstacle>,
 }
 
@@ -127,6 +134,8 @@ impl<'a> Guesswork<'a> {
             divided: None,
             furthest: None,
             has_tried_stand_ins: false,
+            faults: Vec::new(),
+            sieve: None,
             obstacle: None,
         }
     }
@@ -174,6 +183,9 @@ impl<'a> Guesswork<'a> {
             if let Some(theorem) = self.round(words, memory, budget)? {
                 return Ok(Some(theorem));
             }
+            if let Some(theorem) = self.along_lines(effort, budget)? {
+                return Ok(Some(theorem));
+            }
             match self.beyond_tables(&share(budget, MOST_MEMORY)) {
                 Ok(None) => {}
                 Err(error) if is_spent(&error) => {
@@ -183,6 +195,48 @@ impl<'a> Guesswork<'a> {
             }
         }
         Ok(None)
+    }
+
+    /// Guesses from the losses far beyond the table, where they are few.
+    fn along_lines(&mut self, effort: Effort, budget: &Budget) -> Result<Option<Theorem>> {
+        let (Ok(subject), Quantity::Outcome, true) =
+            (self.subject.clone(), self.quantity, self.few.is_empty())
+        else {
+            return Ok(None);
+        };
+        if self.times.len() == 2 {
+            self.sieve = Sieve::of(subject, budget)?;
+        }
+        let sizes = match (self.times.len(), effort) {
+            (..2, _) => &[],
+            (2, _) | (_, Effort::Brief) => &DIAGONALS[..1],
+            _ => &DIAGONALS[1..],
+        };
+        for &end in sizes {
+            let (Some(sieve), Some(table)) = (&mut self.sieve, &self.table) else { break };
+            if sieve.reach() >= end || self.scope.up_to.is_some_and(|most| most < end as u64 / 32) {
+                continue;
+            }
+            budget.reason(format_args!("guessing from the losses whose fields add up to less than {end}"));
+            let Some(losses) = sieve.below(end, budget)? else {
+                self.sieve = None;
+                break;
+            };
+            if let Some(form) = guess::along_lines(losses, table, budget)?.map(Form::Automaton)
+                && self.is_new(&form)
+                && let Some(theorem) = self.attempt(form, MOST_MEMORY, budget)?
+            {
+                return Ok(Some(theorem));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether a guess is not yet known to be wrong, nor waiting for a proof.
+    fn is_new(&self, form: &Form) -> bool {
+        !self.wrong.contains(form)
+            && !self.open.contains(form)
+            && self.faults.iter().all(|(position, value)| form.value(position, self.quantity) != *value)
     }
 
     /// Tries only the laws whose period depends on a parameter.
@@ -255,18 +309,15 @@ impl<'a> Guesswork<'a> {
         let is_tested = |form: &&Form| form.is_periodic() || self.earlier.contains(form);
         let plainest =
             self.open.iter().filter(is_tested).min_by_key(|form| matches!(form, Form::Automaton(_)));
-        let form = plainest.filter(|_| self.has_plain_fields())?;
+        let form = plainest.filter(|_| self.has_plain_fields() && !self.has_draws())?;
         let form = form.case(&self.scope.slice).unwrap_or(form).clone();
         Some(Law { slice: self.scope.slice.clone(), ..self.law(form) })
     }
 
     /// Why there is no proof.
     pub(crate) fn obstacle(&self) -> Obstacle {
-        let own = self.obstacle.clone().unwrap_or_else(|| "no guess fits the table".to_owned());
-        match &self.subject {
-            Err(obstacle) if !self.has_draws() => obstacle.clone(),
-            _ => own,
-        }
+        let own = || self.obstacle.clone().unwrap_or_else(|| "no guess fits the table".to_owned());
+        self.subject.as_ref().map_or_else(Clone::clone, |_| own())
     }
 
     /// The slice's part of the largest table so far.
@@ -315,10 +366,13 @@ impl<'a> Guesswork<'a> {
             table.sides.iter().join(" x "),
             self.quantity.noun()
         ));
+        // The kernel derives the draws from the losses.
+        let losses = self.has_draws().then(|| table.singling_out(0));
+        let table = losses.as_ref().unwrap_or(table);
         let slices = if self.few.is_empty() { Vec::new() } else { guess::slices(table, &self.few) };
+        let faces = Faces::of(table);
         self.obstacle = None;
-        if self.has_draws() {
-            self.obstacle = Some("some positions are drawn, and laws cover wins and losses only".to_owned());
+        if losses.is_some() && self.subject.is_err() {
             return Ok(None);
         }
         if table.valid().next().is_none() {
@@ -337,8 +391,7 @@ impl<'a> Guesswork<'a> {
             Guesser::all(&self.subject.as_ref().map_or(Vec::new(), |subject| subject.bases()), words)
         {
             // Where no proof tells them apart, the first guess is the one to report, unless words can replace it.
-            let is_guessing = !self.subject.as_ref().is_ok_and(|subject| subject.always_ends());
-            if is_guessing
+            if self.subject.is_err()
                 && self
                     .open
                     .iter()
@@ -346,11 +399,14 @@ impl<'a> Guesswork<'a> {
             {
                 continue;
             }
-            let guess = match &self.table {
-                Some(table) if slices.is_empty() => guesser.guess(table, budget)?,
+            let guess = match (&faces, losses.as_ref().or(self.table.as_ref())) {
+                (Some(faces), _) if !matches!(guesser, Guesser::Formula(..)) => {
+                    faces.guess(guesser, budget)?
+                }
+                (_, Some(table)) if slices.is_empty() => guesser.guess(table, budget)?,
                 _ => guesser.guess_slices(&slices, budget)?,
             };
-            if let Some(form) = guess.filter(|form| !self.wrong.contains(form) && !self.open.contains(form))
+            if let Some(form) = guess.filter(|form| self.is_new(form))
                 && let Some(theorem) = self.attempt(form, memory, budget)?
             {
                 return Ok(Some(theorem));
@@ -379,6 +435,10 @@ impl<'a> Guesswork<'a> {
                 let sum: Int = position.iter().sum();
                 if self.furthest.as_ref().is_none_or(|furthest| furthest.1 < sum) {
                     self.furthest = Some((law.form.clone(), sum));
+                }
+                // All its options come earlier, so the guess itself is wrong there.
+                if subject.lowers_sum() {
+                    self.faults.push((position.clone(), law.form.value(&position, self.quantity)));
                 }
                 self.wrong.push(law.form);
             }

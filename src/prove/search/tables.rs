@@ -76,7 +76,8 @@ impl<'a> Guesswork<'a> {
                 cells <= 1 << 20 && self.is_affordable(budget.time_left().map(|time| time / 4))
             }
         };
-        (is_worthwhile && sides != table.sides && !self.has_draws()).then_some(sides)
+        (is_worthwhile && sides != table.sides && (self.subject.is_ok() || !self.has_draws()))
+            .then_some(sides)
     }
 
     /// Whether the next table can be expected to take no longer than this.
