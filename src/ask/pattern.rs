@@ -1,5 +1,7 @@
 //! The question of `pattern`: which positions it is about, and whether it seeks a law or judges a claim.
 
+use std::time::Duration;
+
 use itertools::Itertools;
 use num_traits::{Signed, ToPrimitive};
 
@@ -17,6 +19,9 @@ use crate::prove::{Judge, Pattern, PatternQuestion, Scope, Status};
 
 /// How many heaps a list has where no ranges say.
 const USUAL_HEAPS: usize = 3;
+
+/// How long a formula is sought for a law that is proved only as an automaton.
+const FORMULA_TIME: Duration = Duration::from_secs(2);
 
 impl Ruleset {
     /// Finds the law of the values, or tests a claim, and tries to prove it for all natural numbers.
@@ -116,10 +121,16 @@ impl Ruleset {
                     // A bound on the table asks for little work, and linear rules have had their guessers.
                     let goes_on = is_mute(&found) && !(may_prove && question.up_to.is_some());
                     let guess = goes_on.then(|| by_formula(&timed(whole))).flatten().and_then(Result::ok);
-                    let found = match guess.filter(|guess| guess.status != Status::None) {
+                    let mut found = match guess.filter(|guess| guess.status != Status::None) {
                         Some(guess) => Pattern { obstacle: found.obstacle, ..guess },
                         None => found,
                     };
+                    if question.up_to.is_none() && found.wants_formula() {
+                        let brief = part_of(&timed(whole), 0.5).within(FORMULA_TIME);
+                        let guess = by_formula(&brief).and_then(Result::ok).and_then(|it| it.conjecture);
+                        let note = guess.and_then(|guess| found.formula_note(&guess, &self.fields));
+                        found.notes.splice(0..0, note);
+                    }
                     Pattern { length: self.has_list().then_some(length), ..found }
                 }
             }

@@ -59,7 +59,7 @@ impl Loop {
 
     /// The loop with other bounds. Its own variable stays.
     pub(crate) fn substitute(&self, with: &Substitution) -> Self {
-        self.mapped(with, &Int::clone)
+        self.mapped(with, &Term::int)
     }
 
     pub(super) fn mapped(&self, with: &Substitution, image: &Constants<'_>) -> Self {
@@ -151,7 +151,7 @@ impl Cond {
 
     /// The condition with variables replaced. No loop inside it may bind a variable of the replacements.
     pub(crate) fn substitute(&self, with: &Substitution) -> Self {
-        self.mapped(with, &Int::clone)
+        self.mapped(with, &Term::int)
     }
 
     /// As [`Term::mapped`].

@@ -16,8 +16,8 @@ pub(crate) type Var = usize;
 /// Terms to put in the place of variables, all at once.
 pub(crate) type Substitution = [(Var, Term)];
 
-/// A number to put in the place of each constant.
-pub(crate) type Constants<'a> = dyn Fn(&Int) -> Int + 'a;
+/// A term to put in the place of each constant.
+pub(crate) type Constants<'a> = dyn Fn(&Int) -> Term + 'a;
 
 /// A constant plus multiples of atoms. Operations on constants are always folded.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -49,6 +49,10 @@ pub(crate) enum Atom {
 impl Term {
     pub(crate) fn var(var: Var) -> Self {
         Atom::Var(var).into()
+    }
+
+    pub(crate) fn int(constant: &Int) -> Self {
+        constant.clone().into()
     }
 
     /// The atoms and their coefficients.
@@ -148,7 +152,7 @@ impl Term {
 
     /// The term with variables replaced. No loop inside it may bind a variable of the replacements.
     pub(crate) fn substitute(&self, with: &Substitution) -> Self {
-        self.mapped(with, &Int::clone)
+        self.mapped(with, &Term::int)
     }
 
     /// As [`Self::substitute`], with an image in the place of each constant that is added.
@@ -170,7 +174,7 @@ impl Term {
 
     /// The term with one of its own atoms replaced.
     pub(crate) fn replace(&self, old: &Atom, new: &Self) -> Self {
-        self.rewrite(self.constant.clone(), &|atom| {
+        self.rewrite(self.constant.clone().into(), &|atom| {
             if atom == old { new.clone() } else { atom.clone().into() }
         })
     }
@@ -211,9 +215,9 @@ impl Term {
         }
     }
 
-    fn rewrite(&self, constant: Int, image: &dyn Fn(&Atom) -> Self) -> Self {
+    fn rewrite(&self, constant: Self, image: &dyn Fn(&Atom) -> Self) -> Self {
         let parts = self.parts.iter().map(|(atom, factor)| &image(atom) * factor);
-        parts.fold(constant.into(), |sum, part| &sum + &part)
+        parts.fold(constant, |sum, part| &sum + &part)
     }
 }
 

@@ -146,7 +146,7 @@ impl Chart {
     /// The same game in the coordinates.
     pub(super) fn transformed(&self, system: &System) -> System {
         let mut game =
-            System { width: self.spans().len(), ..system.mapped(&placed(&self.fields()), &Int::clone) };
+            System { width: self.spans().len(), ..system.mapped(&placed(&self.fields()), &Term::int) };
         for (clause, original) in game.moves.value.iter_mut().zip(&system.moves.value) {
             for (part, original) in clause.parts.iter_mut().zip(&original.parts) {
                 *part = self.coordinates(part);

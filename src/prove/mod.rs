@@ -11,6 +11,7 @@ mod cuts;
 mod emit;
 mod evaluator;
 mod far;
+mod gloss;
 mod guess;
 mod kernel;
 pub(crate) mod law;

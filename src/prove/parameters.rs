@@ -95,7 +95,7 @@ pub(super) fn law(
         let parameters = kept.iter().copied().filter(|&field| field != axes[0].0).collect_vec();
         if (1..=TOPS.len()).contains(&parameters.len()) {
             let is_race = kept.contains(&axes[0].0);
-            let game = Evaluator::new(&subject.system, subject.is_misere)?;
+            let game = Evaluator::new(&subject.system, subject.convention.misere)?;
             if let Some(found) =
                 (Fitter { subject, game, few, parameters, is_race, quantity, budget }).law(&axes, names)?
             {

@@ -6,7 +6,7 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 
 use super::Theorem;
-use super::automata::Automaton;
+use super::automata::{Automaton, Numeration};
 use super::guess::{self, Guesser, MOST_WORDS, Vocabulary};
 use super::kernel::Compiler;
 use super::law::{Division, Form, Law};
@@ -29,7 +29,7 @@ const LETTERS_A_WORD: usize = 3;
 const MOST_LISTED: usize = 60;
 
 /// The sides of a table that is read off an automaton, by the number of fields.
-const TABLE_SIDES: [usize; 6] = [1024, 64, 20, 10, 6, 4];
+const TABLE_SIDES: [usize; 6] = [1024, 96, 20, 10, 6, 4];
 
 impl Theorem {
     /// The law of a value that follows from the proved one, on a slice, in the fewest words that were found.
@@ -108,6 +108,9 @@ impl Values {
                     Rival::List if best.quantity == Quantity::Outcome => {
                         list(&self.set, &table.fields, budget)?
                     }
+                    Rival::Segments if best.quantity == Quantity::Outcome && self.may_be_segments(best) => {
+                        guess::segments(&self.set, budget)?.map(Form::Loss)
+                    }
                     rival => best.form.rival(rival.within(*least), table, budget)?,
                 };
                 let Some(law) = form.map(|form| Law { form, ..best.clone() }) else { return Ok(None) };
@@ -120,6 +123,11 @@ impl Values {
                 _ => {}
             }
         }
+    }
+
+    /// Other numerations are for slopes that no segment has.
+    fn may_be_segments(&self, law: &Law) -> bool {
+        self.set.numeration() == Numeration::BINARY && self.set.tracks().len() <= 3 && !law.is_readable()
     }
 
     fn is_said_by(&self, law: &Law, budget: &Budget) -> Result<bool> {
@@ -143,6 +151,8 @@ impl Values {
 enum Rival {
     /// The losses one by one.
     List,
+    /// Progressions with an end, which no table shows if it is far out.
+    Segments,
     Whole(Guesser),
     /// Anew for each case that has an automaton.
     Cases(Guesser),
@@ -153,8 +163,14 @@ impl Rival {
     fn all() -> impl Iterator<Item = Self> {
         let [plain, rich] = [Vocabulary::Plain, Vocabulary::Rich].map(|it| Guesser::Formula(it, MOST_WORDS));
         let quick = [Guesser::Periodic, Guesser::Classic, Guesser::Rays].map(Self::Whole);
-        let slow = [Self::Cases(plain), Self::Whole(plain), Self::Whole(rich), Self::Cases(rich)];
-        quick.into_iter().chain([Self::List, Self::Cases(Guesser::Rays)]).chain(slow)
+        let slow = [
+            Self::Cases(plain),
+            Self::Whole(plain),
+            Self::Whole(rich),
+            Self::Cases(rich),
+            Self::Whole(Guesser::Regions),
+        ];
+        quick.into_iter().chain([Self::List, Self::Segments, Self::Cases(Guesser::Rays)]).chain(slow)
     }
 
     /// How many times shorter its statement must be to win.
@@ -218,13 +234,16 @@ impl Form {
                 Self::Sequence(..) | Self::Beatty { .. } | Self::LeastTerm { .. },
                 Rival::Whole(Guesser::Formula(..) | Guesser::Rays),
             ) => Ok(None),
+            (form, Rival::Whole(Guesser::Regions)) if !matches!(form, Self::Automaton(it) if it.numeration() == Numeration::BINARY) => {
+                Ok(None)
+            }
             (_, Rival::Whole(guesser)) => guesser.guess(table, budget),
             _ => Ok(None),
         }
     }
 
     /// A law with divisions, said of a slice of natural numbers.
-    fn divided_on(&self, slice: &[(usize, Int)], width: usize) -> Self {
+    pub(super) fn divided_on(&self, slice: &[(usize, Int)], width: usize) -> Self {
         let Self::Divided(divisions, form) = self else { return self.clone() };
         let with = slice.iter().map(|(field, value)| (*field, Term::from(value.clone()))).collect_vec();
         let natural = (0..width).map(|field| Cond::not_negative(Term::var(field))).collect_vec();

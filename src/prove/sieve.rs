@@ -50,6 +50,7 @@ pub(super) struct Sieve {
     over: Vec<Shape>,
     won: Automaton,
     stride: i64,
+    /// How many diagonals are done.
     done: i64,
     /// By their sum, and then by the first field.
     losses: Vec<Point>,
@@ -86,17 +87,17 @@ impl Sieve {
         Some(Self { moves, exits, invalid, over, won, stride, done: 0, losses: Vec::new() })
     }
 
-    /// How many diagonals are done.
-    pub(super) fn reach(&self) -> i64 {
-        self.done
+    /// Those so far.
+    pub(super) fn losses(&self) -> &[Point] {
+        &self.losses
     }
 
-    /// The losses whose fields add up to less than `end`, or `None` if they are too many.
-    pub(super) fn below(&mut self, end: i64, budget: &Budget) -> Result<Option<&[Point]>> {
+    /// Goes on to the losses whose fields add up to less than `end`. It is false if they are too many.
+    pub(super) fn extend(&mut self, end: i64, budget: &Budget) -> Result<bool> {
         for sum in self.done..end {
             budget.check()?;
             if self.losses.len() > MOST_DENSITY * (sum as usize + 16) {
-                return Ok(None);
+                return Ok(false);
             }
             let marked = |shapes: &[Shape], losses: &[Point]| {
                 let mut marks = Marks::new(sum, self.stride);
@@ -115,7 +116,7 @@ impl Sieve {
             self.losses.extend(found);
             self.done += 1;
         }
-        Ok(Some(&self.losses))
+        Ok(true)
     }
 }
 
@@ -196,7 +197,7 @@ impl Marks {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Quantity;
+    use crate::game::{Game, Quantity};
     use crate::linear::System;
     use crate::linear::tests::load;
     use crate::prove::Chart;
@@ -224,8 +225,8 @@ mod tests {
                 .unwrap();
             let losses = table.losses().sorted_by_key(|&[a, b]| (a + b, a)).collect_vec();
             let mut sieve = Sieve::of(&subject, budget).unwrap().expect(&source);
-            sieve.below(11, budget).unwrap();
-            assert_eq!(sieve.below(40, budget).unwrap(), Some(&losses[..]), "{source}");
+            assert!(sieve.extend(11, budget).unwrap() && sieve.extend(40, budget).unwrap());
+            assert_eq!(sieve.losses(), losses, "{source}");
         }
     }
 }

@@ -28,7 +28,7 @@ pub(crate) struct Subject {
     /// The rules in the chart's coordinates, which are the model's fields, and as they were read.
     pub(super) system: System,
     pub(super) original: System,
-    pub(super) is_misere: bool,
+    pub(super) convention: Convention,
     encodings: RefCell<Vec<Arc<Encoding>>>,
 }
 
@@ -54,7 +54,7 @@ impl Subject {
             chart,
             system,
             original: original.clone(),
-            is_misere: convention.misere,
+            convention,
             encodings: RefCell::new(vec![Arc::new(binary)]),
         }))
     }

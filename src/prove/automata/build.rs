@@ -53,7 +53,7 @@ impl Automaton {
                     edges.push((letter.symbol, (to, letter.top | (letter.keeps & from.1))));
                 }
             }
-            accepts(&from.0)
+            Ok(accepts(&from.0))
         };
         Self::search(numeration, tracks.to_vec(), start.clone(), expand, |_| 0, budget)
     }
@@ -64,7 +64,7 @@ impl Automaton {
         numeration: Numeration,
         tracks: Vec<Track>,
         start: S,
-        mut expand: impl FnMut(&S, &mut Vec<(Symbol, S)>) -> bool,
+        mut expand: impl FnMut(&S, &mut Vec<(Symbol, S)>) -> Result<bool>,
         weight: impl Fn(&S) -> usize,
         budget: &Budget,
     ) -> Result<Self> {
@@ -73,7 +73,7 @@ impl Automaton {
         let (mut claim, mut bytes, mut work) = (budget.empty_claim(), 0, 0);
         budget.check()?;
         while let Some(state) = states.get_index(graph.len()) {
-            let accepting = expand(state, &mut found);
+            let accepting = expand(state, &mut found)?;
             work += 1 + found.len() + weight(state);
             let first = graph.edges.len();
             for (symbol, target) in found.drain(..) {

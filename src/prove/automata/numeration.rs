@@ -160,7 +160,7 @@ impl fmt::Display for Numeration {
             Self::FIBONACCI => f.write_str("Fibonacci numeration"),
             _ => {
                 let places = itertools::join(self.places().take(4), ", ");
-                write!(f, "the numeration with places {places}, ...")
+                write!(f, "the numeration with places ({places}, ...)")
             }
         }
     }

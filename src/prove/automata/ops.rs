@@ -28,7 +28,7 @@ impl Automaton {
                 let matching = rest.iter().take_while(|edge| edge.0 == key);
                 edges.extend(matching.map(|edge| (symbol | edge.1, (target, edge.2))));
             }
-            self.is_accepting(a) && other.is_accepting(b)
+            Ok(self.is_accepting(a) && other.is_accepting(b))
         };
         Self::search(self.numeration, tracks, (0, 0), expand, |_| 0, budget)
     }
@@ -86,7 +86,7 @@ impl Automaton {
                 targets.sort_unstable();
                 edges.push((symbol, targets.drain(..).dedup().collect()));
             }
-            subset.iter().any(|&state| self.is_accepting(state))
+            Ok(subset.iter().any(|&state| self.is_accepting(state)))
         };
         let weight = |subset: &Subset| subset.capacity() * size_of::<State>();
         Self::search(self.numeration, tracks, self.after_padding(&shortened), expand, weight, budget)
@@ -114,7 +114,7 @@ impl Automaton {
                     edges.push((symbols[edge], target));
                 }
             }
-            self.is_accepting(state)
+            Ok(self.is_accepting(state))
         };
         Self::search(self.numeration, tracks, 0, expand, |_| 0, budget)
     }
@@ -134,7 +134,7 @@ impl Automaton {
                 },
             ));
             let [left, right] = [0, 1].map(|side| states[side].is_some_and(|s| sides[side].is_accepting(s)));
-            keep(left, right)
+            Ok(keep(left, right))
         };
         Self::search(self.numeration, tracks, [Some(0); 2], expand, |_| 0, budget)
     }

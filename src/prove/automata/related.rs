@@ -5,7 +5,7 @@
 
 use hashbrown::DefaultHashBuilder;
 use indexmap::{IndexMap, IndexSet};
-use itertools::{Itertools, izip};
+use itertools::{Itertools, iproduct, izip};
 use smallvec::SmallVec;
 
 use super::sum::{Sum, Tester};
@@ -43,13 +43,16 @@ struct Reading {
 struct Search<'a> {
     members: &'a Automaton,
     testers: Vec<Tester>,
-    /// One for each edge of the members.
-    readings: Vec<Reading>,
-    /// For each of their states, the lengths of the words that it accepts.
+    /// One for each edge of the members, and one for each symbol of the tuples.
+    edges: Vec<Reading>,
+    symbols: Vec<Reading>,
+    /// Whether a witness must go on agreeing with the tuple's digits, so that none is ever sure to fit.
+    shares_tracks: bool,
+    /// For each state of the members, the lengths of the words that it accepts.
     lengths: Vec<Lengths>,
-    /// The last length, and the earlier one that comes again after it.
-    lap: (usize, usize),
-    witnesses: IndexSet<Witness, DefaultHashBuilder>,
+    /// Each with what it becomes, once that has been asked: the numbers of a symbol and of a witness.
+    witnesses: IndexMap<Witness, Option<Box<[(u32, u32)]>>, DefaultHashBuilder>,
+    bytes: usize,
 }
 
 impl Automaton {
@@ -74,29 +77,35 @@ impl Automaton {
                 it.test,
             )
         };
+        let symbols = self.graph.edges.iter().map(|edge| edge.0).chain([0]).sorted().dedup().collect_vec();
         let reading = |edge: &(Symbol, State)| members.reading(edge.0, &shared, &shared, constraints);
         let mut search = Search {
             members,
             testers: constraints.iter().map(tester).collect(),
-            readings: members.graph.edges.iter().map(reading).collect(),
+            edges: members.graph.edges.iter().map(reading).collect(),
+            symbols: symbols.iter().map(|&symbol| self.reading(symbol, &shared, &[], constraints)).collect(),
+            shares_tracks: !shared.is_empty(),
             lengths,
-            lap,
-            witnesses: IndexSet::default(),
+            witnesses: IndexMap::default(),
+            bytes: 0,
         };
-        let mut own: IndexMap<Symbol, Reading, DefaultHashBuilder> = IndexMap::default();
-        for symbol in self.graph.edges.iter().map(|edge| edge.0).chain([0]) {
-            own.entry(symbol).or_insert_with(|| self.reading(symbol, &shared, &[], constraints));
-        }
-        let start = (0, search.after_padding(&own[&0], budget)?);
+        let (start, mut claim) = ((0, search.after_padding(budget)?), budget.empty_claim());
+        let mut reached = vec![Vec::new(); symbols.len()];
         let expand = |(state, subset): &(State, Subset), edges: &mut Vec<_>| {
+            reached.iter_mut().for_each(Vec::clear);
+            for &witness in &subset.open {
+                budget.check()?;
+                search.successors(witness).iter().for_each(|&(symbol, to)| reached[symbol as usize].push(to));
+            }
+            claim.resize(search.bytes)?;
+            let sure = subset.sure >> 1 | (subset.sure >> lap.1 & 1) << lap.0;
             for &(symbol, target) in self.edges(*state) {
-                let next = search.after(subset, &own[&symbol]);
+                let next = search.subset(sure, &reached[symbols.partition_point(|&it| it < symbol)]);
                 edges.extend((next.sure != 0 || !next.open.is_empty()).then_some((symbol, (target, next))));
             }
-            self.is_accepting(*state) && search.accepts(subset)
+            Ok(self.is_accepting(*state) && search.accepts(subset))
         };
-        // Each subset answers for the witnesses that it may have brought.
-        let weight = |state: &(State, Subset)| state.1.open.len() * size_of::<Witness>() / 4;
+        let weight = |state: &(State, Subset)| state.1.open.capacity() * size_of::<u32>();
         Self::search(self.numeration, self.tracks.clone(), start, expand, weight, budget)
     }
 
@@ -113,7 +122,8 @@ impl Automaton {
         }
     }
 
-    /// For each state, the lengths of the words that it accepts; and how the lengths repeat.
+    /// For each state, the lengths of the words that it accepts. Then the last length that has a bit, and the
+    /// earlier one that comes again after it.
     fn lengths(&self) -> Result<(Vec<Lengths>, (usize, usize))> {
         let mut layers = vec![self.graph.accepting.clone()];
         while layers.len() <= Lengths::BITS as usize {
@@ -133,58 +143,79 @@ impl Automaton {
 
 impl Search<'_> {
     /// The witnesses while the tuple reads zeros, since a member may be the longer one.
-    fn after_padding(&mut self, zero: &Reading, budget: &Budget) -> Result<Subset> {
-        let start = Witness { state: 0, sums: self.testers.iter().map(|_| Sum::START).collect() };
+    fn after_padding(&mut self, budget: &Budget) -> Result<Subset> {
+        let start =
+            self.number(Witness { state: 0, sums: self.testers.iter().map(|_| Sum::START).collect() });
         let (mut all, mut claim) =
             (IndexSet::<_, DefaultHashBuilder>::from_iter([start]), budget.empty_claim());
         let mut done = 0;
-        while let Some(witness) = all.get_index(done).cloned() {
+        while let Some(&witness) = all.get_index(done) {
             budget.check()?;
-            all.extend(self.successors(&witness, zero));
-            claim.resize(all.len() * size_of::<Witness>())?;
+            all.extend(self.successors(witness).iter().filter(|it| it.0 == 0).map(|it| it.1));
+            claim.resize(self.bytes)?;
             done += 1;
         }
-        Ok(self.subset(0, all.into_iter().collect()))
+        Ok(self.subset(0, &all.into_iter().collect_vec()))
     }
 
-    fn after(&mut self, subset: &Subset, symbol: &Reading) -> Subset {
-        let sure = subset.sure >> 1 | (subset.sure >> self.lap.1 & 1) << self.lap.0;
-        let witnesses = subset.open.iter().map(|&number| &self.witnesses[number as usize]);
-        let next = witnesses.flat_map(|witness| self.successors(witness, symbol)).collect();
-        self.subset(sure, next)
+    fn number(&mut self, witness: Witness) -> u32 {
+        let entry = self.witnesses.entry(witness);
+        let number = entry.index() as u32;
+        entry.or_insert_with(|| {
+            self.bytes += 2 * size_of::<Witness>();
+            None
+        });
+        number
     }
 
-    fn successors(&self, witness: &Witness, symbol: &Reading) -> impl Iterator<Item = Witness> {
-        let edges = self.members.graph.span(witness.state);
-        edges.filter(|&edge| self.readings[edge].shared == symbol.shared).filter_map(|edge| {
-            let mut sums = SmallVec::new();
-            for (tester, &sum, own, other) in
-                izip!(&self.testers, &witness.sums, &symbol.added, &self.readings[edge].added)
-            {
-                sums.push(tester.step(sum, own + other)?);
+    fn witness(&self, number: u32) -> &Witness {
+        self.witnesses.get_index(number as usize).expect("it has been numbered").0
+    }
+
+    fn successors(&mut self, number: u32) -> &[(u32, u32)] {
+        if self.witnesses[number as usize].is_none() {
+            let (witness, mut all) = (self.witness(number).clone(), Vec::new());
+            let mut sums = witness.sums.clone();
+            for (symbol, edge) in iproduct!(0..self.symbols.len(), self.members.graph.span(witness.state)) {
+                let (own, other) = (&self.symbols[symbol], &self.edges[edge]);
+                let steps = |index: usize| {
+                    let next =
+                        self.testers[index].step(witness.sums[index], own.added[index] + other.added[index]);
+                    next.map(|next| sums[index] = next).is_some()
+                };
+                if own.shared == other.shared && (0..self.testers.len()).all(steps) {
+                    let state = self.members.graph.edges[edge].1;
+                    all.push((symbol as u32, self.number(Witness { state, sums: sums.clone() })));
+                }
             }
-            Some(Witness { state: self.members.graph.edges[edge].1, sums })
-        })
+            self.bytes += size_of_val(&all[..]);
+            self.witnesses[number as usize] = Some(all.into());
+        }
+        self.witnesses[number as usize].as_deref().unwrap_or_default()
     }
 
     /// Keeps the witnesses that may fit where no other does.
-    fn subset(&mut self, mut sure: Lengths, witnesses: Vec<Witness>) -> Subset {
-        for witness in witnesses.iter().filter(|it| it.sums.iter().all(|&sum| sum == Sum::Passed)) {
-            sure |= self.lengths[witness.state as usize];
+    fn subset(&self, mut sure: Lengths, witnesses: &[u32]) -> Subset {
+        for witness in witnesses.iter().map(|&number| self.witness(number)) {
+            if !self.shares_tracks && witness.sums.iter().all(|&sum| sum == Sum::Passed) {
+                sure |= self.lengths[witness.state as usize];
+            }
         }
-        let covers = |one: &Witness, other: &Witness| {
+        let covers = |one: u32, other: u32| {
+            let (one, other) = (self.witness(one), self.witness(other));
             one.state == other.state
                 && izip!(&self.testers, &one.sums, &other.sums).all(|(it, &a, &b)| it.covers(a, b))
         };
-        let mut kept: Vec<Witness> = Vec::new();
-        for witness in witnesses.into_iter().filter(|it| self.lengths[it.state as usize] & !sure != 0) {
-            if !kept.iter().any(|other| covers(other, &witness)) {
-                kept.retain(|other| !covers(&witness, other));
-                kept.push(witness);
+        let mut open: Vec<u32> = Vec::new();
+        for &witness in witnesses {
+            let is_needed = self.lengths[self.witness(witness).state as usize] & !sure != 0;
+            if is_needed && !open.iter().any(|&other| covers(other, witness)) {
+                open.retain(|&other| !covers(witness, other));
+                open.push(witness);
             }
         }
-        let numbers = kept.into_iter().map(|witness| self.witnesses.insert_full(witness).0 as u32);
-        Subset { sure, open: numbers.sorted_unstable().collect() }
+        open.sort_unstable();
+        Subset { sure, open }
     }
 
     fn accepts(&self, subset: &Subset) -> bool {
@@ -192,6 +223,6 @@ impl Search<'_> {
             self.members.is_accepting(witness.state)
                 && self.testers.iter().zip(&witness.sums).all(|(tester, &sum)| tester.passes(sum))
         };
-        subset.sure & 1 == 1 || subset.open.iter().any(|&number| fits(&self.witnesses[number as usize]))
+        subset.sure & 1 == 1 || subset.open.iter().any(|&number| fits(self.witness(number)))
     }
 }

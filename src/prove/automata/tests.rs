@@ -125,3 +125,34 @@ fn growth_stops_at_the_memory_limit() {
     let error = Automaton::linear(Numeration::BINARY, &terms, &Int::ZERO, Test::Zero, &budget).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Limit(Limit::Memory));
 }
+
+#[test]
+fn related_tuples_are_those_of_a_projection() {
+    let (budget, mut random, mut proper) = (&Budget::default(), fastrand::Rng::with_seed(4), 0);
+    for (numeration, _) in iproduct!(numerations().collect_vec(), 0..14) {
+        // The members share a track with the tuples, or have none in common.
+        let (first, second) = (if random.bool() { 1 } else { 3 }, 2);
+        let own = Constraint::random(&mut random).automaton(numeration);
+        let members = Constraint(random.i64(1..=2), -1, random.i64(-2..=2), Test::Zero).automaton(numeration);
+        let members = members.renamed(|track| [first, second][track], budget).unwrap();
+        let constraint = |_| {
+            let factors = [random.usize(..2), [first, second][random.usize(..2)]].into_iter().dedup();
+            let factors = factors.map(|track| (track, random.i64(-2..=2))).collect_vec();
+            let test =
+                [Test::Zero, Test::MultipleOf(3), Test::NotNegative, Test::NotNegative][random.usize(..4)];
+            crate::linear::Constraint { factors, constant: random.i64(-3..=3), test }
+        };
+        let constraints = (0..2).map(constraint).collect_vec();
+        let (mut all, related) = (members.clone(), own.related(&members, &constraints, budget).unwrap());
+        for it in &constraints {
+            let terms = it.factors.iter().map(|&(track, factor)| (track, factor.into())).collect_vec();
+            let fitting =
+                Automaton::linear(numeration, &terms, &it.constant.into(), it.test, budget).unwrap();
+            all = all.and(&fitting, budget).unwrap();
+        }
+        let projected = own.and(&all.project(&[0, 1], budget).unwrap(), budget).unwrap();
+        assert_eq!(related, projected, "{numeration}: {constraints:?}");
+        proper += usize::from(!related.is_empty() && related != own);
+    }
+    assert!(proper > 20, "{proper}");
+}

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ops::Not;
 
 use itertools::{Itertools, iproduct};
+use num_traits::Signed;
 
 use crate::linear::{Atom, Cond, Fact, Term, Var};
 use crate::prove::chart::Chart;
@@ -11,6 +12,8 @@ use crate::prove::kernel::{complement, signed};
 
 /// Above all of the kernel's tracks.
 const FRESH: Var = 1 << 30;
+
+const MOST_ALTERNATIVES: usize = 4;
 
 /// The terms have no atoms but variables.
 #[derive(Clone, Debug)]
@@ -36,6 +39,16 @@ impl Formula {
         Self::junction(formulas, false)
     }
 
+    /// It is a constant if the signs in the term decide it.
+    fn not_negative(term: Term) -> Self {
+        let is_negative = term.constant().is_negative();
+        if multiples(&term).all(|part| part.1.is_negative() == is_negative) {
+            Self::Const(!is_negative)
+        } else {
+            Self::NotNegative(term)
+        }
+    }
+
     /// That exactly one of the two holds.
     pub(super) fn differs(self, other: Self) -> Self {
         match (self, other) {
@@ -49,6 +62,24 @@ impl Formula {
         let free = self.free();
         let vars = vars.iter().copied().filter(|var| free.contains(var)).collect_vec();
         if vars.is_empty() { self } else { Self::Exists(vars, Box::new(self)) }
+    }
+
+    /// A few formulas, one of which holds exactly where this does.
+    pub(super) fn alternatives(self) -> Vec<Self> {
+        match self {
+            Self::Const(false) => Vec::new(),
+            Self::Or(any) if any.len() <= MOST_ALTERNATIVES => any,
+            Self::And(all) => {
+                let choices = all.iter().cloned().map(Self::alternatives).collect_vec();
+                match choices.iter().map(Vec::len).fold(1, usize::saturating_mul) {
+                    ..=MOST_ALTERNATIVES => {
+                        choices.into_iter().multi_cartesian_product().map(Self::all).collect()
+                    }
+                    _ => vec![Self::And(all)],
+                }
+            }
+            other => vec![other],
+        }
     }
 
     /// The variables that no quantifier binds.
@@ -135,7 +166,7 @@ impl<'a> Translator<'a> {
         match condition {
             Cond::Const(holds) => Formula::Const(*holds),
             Cond::Zero(term) => self.comparison(term, Cond::zero, Formula::Zero),
-            Cond::NotNegative(term) => self.comparison(term, Cond::not_negative, Formula::NotNegative),
+            Cond::NotNegative(term) => self.comparison(term, Cond::not_negative, Formula::not_negative),
             Cond::Not(inner) => !self.formula(inner),
             Cond::And(all) => Formula::all(all.iter().map(|each| self.formula(each))),
             Cond::Or(any) => Formula::any(any.iter().map(|each| self.formula(each))),

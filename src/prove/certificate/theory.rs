@@ -51,6 +51,8 @@ struct Writer<'a> {
     theory: Theory,
     /// The most parts that a move leaves.
     parts: usize,
+    /// The definitions that together are the moves which leave something, each with its number of parts.
+    steps: Vec<(String, usize)>,
 }
 
 impl Theory {
@@ -76,7 +78,8 @@ impl Theory {
             obligations: Vec::new(),
         };
         let parts = theorem.model.steps.iter().map(|step| step.inside.len()).max().unwrap_or(0).max(1);
-        let mut writer = Writer { theorem, logic: Translator::new(&theorem.chart), theory, parts };
+        let mut writer =
+            Writer { theorem, logic: Translator::new(&theorem.chart), theory, parts, steps: Vec::new() };
         writer.addition();
         writer.rules();
         writer.induction();
@@ -191,7 +194,8 @@ impl Writer<'_> {
             Formula::all([call("valid", &[&x]), !over]),
         );
         for (name, wins, meaning) in [("exit_wins", true, "wins"), ("exit_loses", false, "loses")] {
-            let body = self.moves(|step| step.inside.is_empty() && step.wins == wins);
+            let exits = self.moves(|step| step.inside.is_empty() && step.wins == wins);
+            let body = Formula::all([call("playing", &[&x]), Formula::any(exits)]);
             self.define(
                 name,
                 &[&x],
@@ -208,7 +212,14 @@ impl Writer<'_> {
             } else {
                 format!("A move leaves these {count} parts.")
             };
-            let body = self.moves(|step| step.inside.len() == count);
+            let mut kinds = Vec::new();
+            for body in self.moves(|step| step.inside.len() == count) {
+                let own = format!("step{}", self.steps.len() + 1);
+                self.define(&own, &[&x, &parts.concat()], "One kind of move, if `moves` is asked.", body);
+                kinds.push(call(&own, &[&x, &parts.concat()]));
+                self.steps.push((own, count));
+            }
+            let body = Formula::all([call("playing", &[&x]), Formula::any(kinds)]);
             self.define(&name, &[&x, &parts.concat()], &meaning, body);
             for place in 0..count {
                 let mut parts = parts.clone();
@@ -245,16 +256,25 @@ impl Writer<'_> {
         self.never("Every move leaves valid positions.", [call("open0", &[&x, &y]), !call("valid", &[&y])]);
     }
 
-    fn moves(&mut self, is_wanted: impl Fn(&Step) -> bool) -> Formula {
+    fn moves(&mut self, is_wanted: impl Fn(&Step) -> bool) -> Vec<Formula> {
         let (theorem, mut all) = (self.theorem, Vec::new());
         for step in theorem.model.steps.iter().filter(|step| is_wanted(step)) {
             let (condition, parts) = step.relation();
             let tracks = parts.into_iter().flatten().zip(PARTS..);
             let kept = tracks.map(|(track, own)| Cond::equal(&Term::var(track), &Term::var(own)));
             let counters = step.loops.iter().map(|each| each.1).collect_vec();
-            all.push(self.logic.formula(&Cond::all(kept.chain([condition]))).for_some(&counters));
+            let kinds = self.logic.formula(&Cond::all(kept.chain([condition]))).alternatives();
+            all.extend(kinds.into_iter().map(|kind| kind.for_some(&counters)));
         }
-        Formula::all([call("playing", &[&self.position(0)]), Formula::any(all)])
+        all
+    }
+
+    /// That a move leads from one position to another, of which something holds. Each kind of move has a
+    /// quantifier of its own: under one for all, a checker's automata can be a thousand times as large.
+    fn leads(&self, from: &[Var], to: &[Var], holds: &Formula) -> Formula {
+        let single = self.steps.iter().filter(|step| step.1 == 1);
+        let kinds = single.map(|step| Formula::all([holds.clone(), call(&step.0, &[from, to])]).for_some(to));
+        Formula::all([call("playing", &[from]), Formula::any(kinds)])
     }
 
     fn induction(&mut self) {
@@ -280,10 +300,10 @@ impl Writer<'_> {
             let loss = self.logic.call("law", &[terms(&x), vec![Term::default()]].concat());
             (loss, Formula::all([!call("offers", &[&x, &[VALUE]]), !gap]))
         } else {
-            let to_loss = Formula::all([call("move1", &[&x, &y]), call("law", &[&y])]).for_some(&y);
+            let to_loss = self.leads(&x, &y, &call("law", &[&y]));
             let wins = Formula::any([call("won", &[&x]), call("exit_wins", &[&x]), to_loss]);
             self.define("win", &[&x], "By the law, the player to move has won or has a winning move.", wins);
-            let escapes = Formula::all([call("move1", &[&x, &y]), !call("win", &[&y])]).for_some(&y);
+            let escapes = self.leads(&x, &y, &!call("win", &[&y]));
             let escapes = if self.theorem.model.descent.is_some() { Formula::Const(false) } else { escapes };
             (call("law", &[&x]), !Formula::any([call("win", &[&x]), escapes]))
         };

@@ -12,6 +12,10 @@ use crate::prove::automata::{Automaton, Numeration, Track};
 use crate::prove::kernel::VALUE;
 use crate::prove::table::Table;
 
+/// The most edges that are learnt from a table, and the fewest states that make it worth trying.
+const MOST_EDGES: usize = 60_000;
+const FEWEST_STATES: usize = 16;
+
 /// Longer suffixes cost more than they tell.
 const LARGEST_BOX: usize = 1 << 15;
 
@@ -22,8 +26,8 @@ pub(super) type Span = std::ops::Range<i64>;
 
 /// What is known of a set of tuples.
 pub(super) trait Sample {
-    /// The most edges that are learnt from it.
-    const MOST_EDGES: usize;
+    /// The most states that are learnt from it, with this many symbols.
+    fn most_states(symbols: usize) -> usize;
 
     fn contains(&self, tuple: &[i64]) -> bool;
 
@@ -67,7 +71,8 @@ impl Learnt {
         width: usize,
         budget: &Budget,
     ) -> Result<Option<Self>> {
-        if usize::from(numeration.radix()).saturating_pow(width as u32) > S::MOST_EDGES / 16 {
+        let most = S::most_states(usize::from(numeration.radix()).saturating_pow(width as u32));
+        if most < FEWEST_STATES {
             return Ok(None);
         }
         let symbols = (0..width).map(|_| 0..numeration.radix()).multi_cartesian_product().collect_vec();
@@ -86,7 +91,7 @@ impl Learnt {
                     continue;
                 };
                 let hashes = it.hashes(sample, &child);
-                let ([_, .., deepest], true) = (&hashes[..], it.next.len() < S::MOST_EDGES) else {
+                let ([_, .., deepest], true) = (&hashes[..], states.len() <= most) else {
                     return Ok(None);
                 };
                 let state = known.get(deepest).copied().unwrap_or(states.len());
@@ -168,7 +173,9 @@ impl Learnt {
 }
 
 impl Sample for Table {
-    const MOST_EDGES: usize = 60_000;
+    fn most_states(symbols: usize) -> usize {
+        MOST_EDGES / symbols
+    }
 
     fn contains(&self, tuple: &[i64]) -> bool {
         let index =

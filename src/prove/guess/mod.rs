@@ -7,6 +7,8 @@ mod learn;
 mod lines;
 mod periodic;
 mod rays;
+mod regions;
+mod segments;
 mod substitution;
 mod tiles;
 
@@ -17,6 +19,8 @@ pub(super) use features::{Vocabulary, periods};
 pub(super) use formula::formula;
 pub(super) use lines::fit as along_lines;
 pub(super) use periodic::{period_along, sequence};
+pub(super) use regions::{local_periods, regions};
+pub(super) use segments::segments;
 
 use super::automata::Numeration;
 use super::law::Form;
@@ -25,6 +29,9 @@ use crate::game::{Budget, Int, Quantity, Result};
 
 /// The greatest gap of a Beatty law that is tried.
 const MOST_GAP: u8 = 8;
+
+/// A smaller table can be cut into regions whatever it holds.
+const LEAST_SIDE: usize = 64;
 
 /// The most words of a formula that is worth seeking.
 pub(super) const MOST_WORDS: usize = 100;
@@ -42,6 +49,8 @@ pub(super) enum Guesser {
     Rays,
     /// Losses along a few lines of any slope, in a numeration that they show.
     Lines,
+    /// Regions with straight borders, in each of which the outcomes repeat.
+    Regions,
     /// Comparisons, remainders and XOR, in about this many words at most.
     Formula(Vocabulary, usize),
 }
@@ -56,6 +65,7 @@ impl Guesser {
             .chain(learners)
             .chain([Self::Rays, Self::Lines])
             .chain([Vocabulary::Plain, Vocabulary::Rich].map(|vocabulary| Self::Formula(vocabulary, words)))
+            .chain([Self::Regions])
             .collect()
     }
 
@@ -64,6 +74,15 @@ impl Guesser {
             Self::Periodic => periodic::guess(table, Numeration::BINARY, budget),
             Self::Classic => classic(table, budget),
             Self::Rays => rays::guess(table, budget),
+            Self::Regions if table.fields.len() < 2 || table.sides.iter().all(|&side| side < LEAST_SIDE) => {
+                Ok(None)
+            }
+            Self::Regions => {
+                let fits = local_periods(table)
+                    .into_iter()
+                    .map(|it| regions(std::slice::from_ref(table), it, budget));
+                fits.flatten_ok().map_ok(Form::Loss).next().transpose()
+            }
             Self::Lines => Ok(lines::guess(table, budget)?.map(Form::Automaton)),
             Self::Learn(numeration) => Ok(learn::automaton(table, numeration, budget)?.map(Form::Automaton)),
             Self::Formula(vocabulary, words) => {

@@ -59,11 +59,15 @@ pub(super) fn guess(table: &Table, budget: &Budget) -> Result<Option<Form>> {
     Ok(Some(Form::Loss(Cond::any(rays.into_iter().chain(singles)))))
 }
 
+/// The field with the shortest step, of those that have one.
+pub(super) fn lead(fields: &[usize], step: &[i64]) -> Option<usize> {
+    fields.iter().copied().filter(|&field| step[field] > 0).min_by_key(|&field| step[field])
+}
+
 /// Whether a position is `start` plus a natural multiple of `step`.
-fn condition(fields: &[usize], start: &[i64], step: &[i64]) -> Cond {
+pub(super) fn condition(fields: &[usize], start: &[i64], step: &[i64]) -> Cond {
     let gone = |field: usize| &Term::var(field) + -start[field];
-    let Some(&lead) = fields.iter().filter(|&&field| step[field] > 0).min_by_key(|&&field| step[field])
-    else {
+    let Some(lead) = lead(fields, step) else {
         return Cond::all(fields.iter().map(|&field| Cond::zero(gone(field))));
     };
     let (stride, first) = (step[lead], start[lead]);

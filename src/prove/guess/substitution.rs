@@ -21,7 +21,7 @@ const LONGEST_IMAGE: usize = 80;
 const LONGEST_HEAD: usize = 24;
 const MOST_TRIES: usize = 600;
 
-/// The word must be this many times as long as all the images together, so that most of it is foretold.
+/// The word must be this many times as long as the seed, and as all the images together, so that most of it is foretold.
 const FORETOLD: usize = 4;
 
 /// The most that one digit multiplies by, and the most digits for one round of a substitution.
@@ -83,7 +83,7 @@ impl Substitution {
             let letters = alphabet(head);
             let number = |letter: &usize| letters.iter().position(|own| own == letter);
             let renamed = |part: &[usize]| part.iter().map(number).collect::<Option<Vec<_>>>();
-            let seeds = head + 1..(word.len() / 2).min(usize::from(LARGEST_RADIX) * (head + 2));
+            let seeds = head + 1..(word.len() / FORETOLD).min(usize::from(LARGEST_RADIX) * (head + 2));
             { seeds }.find_map(|later| {
                 let mut search = Images { word: &word, images: vec![None; pieces.len()], tries: 0 };
                 search.extend(head, later, word.len() / FORETOLD).then_some(())?;

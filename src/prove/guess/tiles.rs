@@ -8,6 +8,9 @@ use super::learn::{LARGEST_NUMBER, Sample, Span, mix};
 use super::substitution::Substitution;
 use crate::prove::sieve::Point;
 
+/// A substitution that fits by accident may have no automaton at all.
+const MOST_STATES: usize = 600;
+
 /// Wider boxes tell no more states apart.
 const WIDEST_BOX: i64 = 1 << 22;
 
@@ -128,7 +131,9 @@ impl Tiles {
 }
 
 impl Sample for Tiles {
-    const MOST_EDGES: usize = 400_000;
+    fn most_states(_: usize) -> usize {
+        MOST_STATES
+    }
 
     fn contains(&self, tuple: &[i64]) -> bool {
         self.moments(&[0, 1].map(|field| tuple[field]..tuple[field] + 1)).0 > 0

@@ -9,7 +9,7 @@ use num_integer::Integer;
 use super::termination::after;
 use super::{Compiler, Encoding, Proof, Verdict};
 use crate::game::{Budget, Int, Quantity, Result};
-use crate::linear::{Cond, Term};
+use crate::linear::{Cond, Substitution, Term};
 use crate::prove::automata::{Automaton, Track};
 
 /// Adding `period` to `field` keeps the value wherever `heap` is at least `start`.
@@ -25,6 +25,13 @@ pub(crate) struct Fold {
 }
 
 impl Fold {
+    /// The same with terms in the place of some parameters.
+    pub(crate) fn substituted(&self, with: &Substitution) -> Self {
+        let [heap, start, settled, period] =
+            [&self.heap, &self.start, &self.settled, &self.period].map(|term| term.substitute(with));
+        Self { field: self.field, heap, start, settled, period }
+    }
+
     /// The positions whose values the induction must give.
     pub(crate) fn region(&self) -> Cond {
         Cond::less(&self.heap, &(&self.settled + &self.period))

@@ -5,7 +5,7 @@ use itertools::{Itertools, iproduct};
 use super::{Compiler, Encoding, Fold, Model, Obstacle, VALUE, Verdict};
 use crate::game::{Budget, Game, Int, Position, Quantity};
 use crate::linear::tests::{generate::Writer, load};
-use crate::linear::{Cond, System, Term};
+use crate::linear::{Cond, Constraint, System, Term};
 use crate::prove::automata::{Automaton, Numeration, State};
 use crate::prove::law::{Form, Sequence};
 
@@ -273,4 +273,67 @@ fn compiled_conditions_agree_with_the_interpreter() {
         compared += 1;
     }
     assert!(compared > 220);
+}
+
+#[test]
+fn polyhedra_give_the_losses_that_relations_give() {
+    const ROOK: &str =
+        "def valid(a, b): return a >= 0 <= b\ndef moves(a, b):\n yield from [(k, b) for k in range(a)]\n";
+    let changes = [
+        " yield from [(a, k) for k in range(b)] + [(a - k, b - k) for k in range(1, a + 1)]",
+        " yield from [(a - k, b - m) for k in range(1, a + 1) for m in range(b + 1) if abs(k - m) < 2]",
+        " yield from [(a, b - k) for k in range(2, b + 1, 3)]\ndef last_mover_wins(a, b): return b % 2 == 0",
+        " yield from [(a - 2 * k, b + k) for k in range(1, a + 1) if k % 3 != 1]\ndef over(a, b): return a == 3",
+        " if b: yield a + 1, b // 2",
+    ];
+    let (budget, mut random) = (&Budget::default(), fastrand::Rng::with_seed(5));
+    let wythoff = Form::Beatty { fields: [0, 1], origin: [Int::ZERO; 2], gap: 1 };
+    let law = wythoff.encode(Quantity::Outcome, &mut Compiler::new(Numeration::FIBONACCI, budget)).unwrap();
+    for source in changes.map(|change| format!("{ROOK}{change}")) {
+        let encoding = || Encoding::new(&model(&source).unwrap(), Numeration::FIBONACCI, budget).unwrap();
+        let (fast, slow) = (encoding(), encoding().without_polyhedra().expect(&source));
+        assert_eq!(fast.ended(budget).unwrap(), slow.ended(budget).unwrap(), "{source}");
+        for guess in [law.clone(), mutant(&law, &mut random)] {
+            let implied = |it: &Encoding| it.implied(&guess, Quantity::Outcome, &it.domain, budget).unwrap();
+            assert_eq!(implied(&fast), implied(&slow), "{source}");
+        }
+    }
+}
+
+#[test]
+fn polyhedra_agree_with_their_conditions() {
+    let mut compared = 0;
+    for seed in 0..400 {
+        let text = Writer { has_bits: false, ..Writer::new(seed, &["a", "b"]) }
+            .condition(1 + u32::from(seed % 3 == 0));
+        let whole = condition("a, b", &text);
+        let Some(polyhedra) = whole.polyhedra(&[]) else { continue };
+        for point in iproduct!(0..9, [0, 1, 2, 3, 5, 8, 33]).map(|(a, b)| [a, b]) {
+            let holds = |it: &Constraint| {
+                it.test.passes(it.constant + it.factor(0) * point[0] + it.factor(1) * point[1])
+            };
+            let said = polyhedra.iter().any(|polyhedron| polyhedron.iter().all(holds));
+            assert_eq!(Some(said), whole.at(&point.map(Int::from)), "{point:?}: {text}");
+        }
+        compared += 1;
+    }
+    assert!(compared > 200, "{compared}");
+}
+
+#[test]
+fn what_is_neither_lost_nor_won_is_drawn() {
+    let source = "def moves(n): return [n - 1] * (n > 0) + [n] * (n >= 10**12)";
+    let (encoding, guess) = encoded(source, &condition("n", "n % 2 == 0 and n < 10**12"));
+    let Ok(Verdict::Proved(proof)) = encoding.check(&guess, Quantity::Outcome, &Budget::default()) else {
+        panic!("the law is true");
+    };
+    assert_eq!(*proof.draws(), encoded(source, &condition("n", "n >= 10**12")).1);
+    for losses in ["n % 2 == 0", "n % 2 == 0 and n < 10**12 - 2", "n % 2 == 0 and n <= 10**12"] {
+        let verdict = encoding.check(
+            &encoded(source, &condition("n", losses)).1,
+            Quantity::Outcome,
+            &Budget::default(),
+        );
+        assert!(!matches!(verdict, Ok(Verdict::Proved(_))), "{losses}");
+    }
 }

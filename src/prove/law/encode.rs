@@ -65,25 +65,23 @@ impl Form {
                 };
                 compiler.restrict(&both, &Cond::all([0, 1].map(shifted)))?.exists(&own, budget)
             }
-            Self::LeastTerm { heap, limit } => {
-                // Whether the heap has had a one, and whether the limit's first one came no later than the
-                // heap's latest.
-                let step = |&(heap, limit, reaches): &(bool, bool, bool), digits: &[u8]| {
-                    let limit = limit || digits[1] > 0;
-                    Some((heap || digits[0] > 0, limit, if digits[0] > 0 { limit } else { reaches }))
-                };
-                let below = Automaton::explore(
-                    numeration,
-                    &[0, 1],
-                    (false, false, false),
-                    step,
-                    |state| !state.2,
-                    budget,
-                )?;
-                below.renamed(|track| [*heap, *limit][track], budget)
-            }
+            Self::LeastTerm { heap, limit } => below_lowest_place(numeration, [*heap, *limit], budget),
         }
     }
+}
+
+/// The pairs whose first number is 0, or has no digit but 0 at the places that the second one uses.
+pub(super) fn below_lowest_place(
+    numeration: Numeration,
+    tracks: [Track; 2],
+    budget: &Budget,
+) -> Result<Automaton> {
+    let step = |&has_begun: &bool, digits: &[u8]| {
+        let has_begun = has_begun || digits[1] > 0;
+        (digits[0] == 0 || !has_begun).then_some(has_begun)
+    };
+    Automaton::explore(numeration, &[0, 1], false, step, |_| true, budget)?
+        .renamed(|track| tracks[track], budget)
 }
 
 /// The pairs in which one number's numeral is empty or ends in an even number of zeros, and the other's is

@@ -3,9 +3,9 @@
 use itertools::{Itertools, iproduct};
 use num_traits::ToPrimitive;
 
-use super::encode::shifted_pairs;
+use super::encode::{below_lowest_place, shifted_pairs};
 use super::slopes::Slopes;
-use super::words::plus;
+use super::words::{plus, tuple};
 use crate::game::{Budget, Int, Result};
 use crate::linear::{Cond, Term};
 use crate::prove::automata::{Automaton, Numeration, Track};
@@ -19,20 +19,30 @@ const FITTED_SIDE: u32 = 1000;
 
 /// A set of losses, in terms of numerals.
 #[derive(Clone, Debug)]
-pub(crate) enum Numerals {
-    /// The numeral of the field plus `offset` has a trait. At the `exceptions` the opposite holds.
+pub(crate) struct Numerals {
+    rule: Rule,
+    /// The positions at which the opposite holds.
+    exceptions: Vec<Vec<Int>>,
+}
+
+#[derive(Clone, Debug)]
+enum Rule {
+    /// The numeral of the field plus `offset` has a trait.
     One {
         offset: i64,
         has: Trait,
-        exceptions: Vec<Int>,
     },
     /// The smaller field's numeral ends in an even number of zeros, and the other's is that with one more.
     Shifted,
+    /// One field is 0, or its lowest place that is used exceeds the other field.
+    LowestPlace {
+        is_first: bool,
+    },
     Slopes(Slopes),
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Trait {
+enum Trait {
     /// It ends in an odd or an even number of this digit. Zero has no digit.
     Ending { digit: u8, is_odd: bool },
     /// The sum of its digits leaves this remainder.
@@ -46,95 +56,121 @@ pub(crate) enum Trait {
 impl Numerals {
     pub(crate) fn of(set: &Automaton) -> Option<Self> {
         let (numeration, budget) = (set.numeration(), &Budget::default().with_memory(64 << 20));
-        match *set.tracks() {
-            [field] if set.states() <= MOST_STATES && set.longest().is_none() => {
-                Self::of_one(set, field, budget)
+        let rules: Vec<Rule> = match *set.tracks() {
+            _ if set.longest().is_some() => return None,
+            [_] if set.states() <= MOST_STATES => {
+                let one = |(offset, has)| Rule::One { offset, has };
+                iproduct!([0, 1, -1, 2, -2, 3, -3], Trait::all(numeration)).map(one).collect()
             }
-            [_, VALUE] => None,
-            [a, b] if numeration.recurrence().1 == -1 => {
-                let below =
-                    Cond::all([a, b].map(|it| Cond::less(&Term::var(it), &i64::from(FITTED_SIDE).into())));
-                let near = Compiler::new(numeration, budget).restrict(set, &below).ok()?;
-                let members = near.first(&[a, b], near.longest()?, 2 * FITTED_SIDE as usize, budget).ok()?;
-                let members =
-                    members.iter().filter_map(|it| Some([it[0].to_i64()?, it[1].to_i64()?])).collect_vec();
-                let slopes = Slopes::fit(&members, Some(numeration))?;
-                (slopes.automaton([a, b], budget).ok()? == *set).then_some(Self::Slopes(slopes))
-            }
-            [a, b] => (shifted_pairs(numeration, [a, b], budget).ok()? == *set).then_some(Self::Shifted),
-            _ => None,
-        }
-    }
-
-    fn of_one(set: &Automaton, field: Track, budget: &Budget) -> Option<Self> {
-        let digits = 0..set.numeration().radix();
-        let endings =
-            iproduct!(digits.clone(), [false, true]).map(|(digit, is_odd)| Trait::Ending { digit, is_odd });
-        let sums = (2..=4).flat_map(|modulus| (0..modulus).map(move |rest| Trait::Sum { modulus, rest }));
-        let traits = endings.chain(sums).chain(digits.map(Trait::Lacks)).chain([Trait::Place]).collect_vec();
-        let compiler = &mut Compiler::new(set.numeration(), budget);
-        iproduct!([0, 1, -1, 2, -2, 3, -3], traits).find_map(|(offset, has): (i64, Trait)| {
-            let own = has.automaton(set.numeration(), budget).ok()?;
-            let wrong = compiler
-                .apply(Some(&own), &[&Term::var(field) + offset], VALUE)
-                .ok()?
-                .differences(set, budget)
-                .ok()?;
-            let exceptions =
-                wrong.first(&[field], wrong.longest()?, MOST_EXCEPTIONS + 1, budget).ok()?.concat();
-            (exceptions.len() <= MOST_EXCEPTIONS).then_some(Self::One { offset, has, exceptions })
+            [_, VALUE] => return None,
+            [_, _] if numeration.recurrence().1 == -1 => vec![Rule::Slopes(slopes(set, budget)?)],
+            [_, _] => vec![
+                Rule::Shifted,
+                Rule::LowestPlace { is_first: true },
+                Rule::LowestPlace { is_first: false },
+            ],
+            _ => return None,
+        };
+        rules.into_iter().find_map(|rule| {
+            let wrong =
+                rule.automaton(set.tracks(), numeration, budget).ok()?.differences(set, budget).ok()?;
+            let most = MOST_EXCEPTIONS * set.tracks().len();
+            let exceptions = wrong.first(set.tracks(), wrong.longest()?, most + 1, budget).ok()?;
+            (exceptions.len() <= most).then_some(Self { rule, exceptions })
         })
     }
 
     /// The condition, for the set that it was recognised in.
     pub(super) fn words(&self, set: &Automaton, names: &[String]) -> String {
-        let (name, numeration) = (|index: usize| &names[set.tracks()[index]][..], set.numeration());
+        let (names, numeration) =
+            (set.tracks().iter().map(|&it| &names[it][..]).collect_vec(), set.numeration());
+        let (lost, won): (Vec<_>, Vec<_>) = self.exceptions.iter().partition(|it| set.contains(it));
+        let among = |some: &[&Vec<Int>]| match some {
+            [only] => format!("{} == {}", tuple(&names), tuple(only)),
+            _ => format!("{} in ({})", tuple(&names), some.iter().map(|it| tuple(it)).join(", ")),
+        };
+        let before = if lost.is_empty() { String::new() } else { format!("{}, or ", among(&lost)) };
+        let after = if won.is_empty() { String::new() } else { format!(", but not for {}", among(&won)) };
+        let places = match numeration.recurrence() {
+            (p, q @ 1..) if numeration != Numeration::FIBONACCI => {
+                format!(". Each place is {p} times the one before plus {q} times the one before that")
+            }
+            _ => String::new(),
+        };
+        format!("{before}{}{after}{places}", self.rule.words(&names, numeration))
+    }
+}
+
+/// The lines through the small members of a set of pairs.
+fn slopes(set: &Automaton, budget: &Budget) -> Option<Slopes> {
+    let below =
+        Cond::all(set.tracks().iter().map(|&it| Cond::less(&Term::var(it), &i64::from(FITTED_SIDE).into())));
+    let near = Compiler::new(set.numeration(), budget).restrict(set, &below).ok()?;
+    let members = near.first(set.tracks(), near.longest()?, 2 * FITTED_SIDE as usize, budget).ok()?;
+    let members = members.iter().filter_map(|it| Some([it[0].to_i64()?, it[1].to_i64()?])).collect_vec();
+    Slopes::fit(&members, Some(set.numeration()))
+}
+
+impl Rule {
+    fn automaton(&self, tracks: &[Track], numeration: Numeration, budget: &Budget) -> Result<Automaton> {
+        let pair = |first: usize| [tracks[first], tracks[1 - first]];
         match self {
-            Self::One { offset, has, exceptions } => {
-                let (lost, won): (Vec<_>, Vec<_>) =
-                    exceptions.iter().partition(|it| set.contains(std::slice::from_ref(*it)));
-                let among = |some: &[&Int]| match some {
-                    [only] => format!("{} == {only}", name(0)),
-                    _ => format!("{} in ({})", name(0), some.iter().join(", ")),
-                };
-                let before = if lost.is_empty() { String::new() } else { format!("{}, or ", among(&lost)) };
-                let after =
-                    if won.is_empty() { String::new() } else { format!(", but not for {}", among(&won)) };
-                let has = match *has {
-                    Trait::Ending { digit, is_odd } => {
-                        let digits = if digit == 0 { "zeros".to_owned() } else { format!("digits {digit}") };
-                        format!("ends in an {} number of {digits}", if is_odd { "odd" } else { "even" })
-                    }
-                    Trait::Sum { modulus: 2, rest } => {
-                        format!("has an {} sum of digits", if rest == 1 { "odd" } else { "even" })
-                    }
-                    Trait::Sum { modulus, rest } => {
-                        format!("has a sum of digits that is {rest} modulo {modulus}")
-                    }
-                    Trait::Place => "is a 1 and then only zeros".to_owned(),
-                    Trait::Lacks(digit) => format!("has no digit {digit}"),
-                };
-                format!("{before}{}, written in {numeration}, {has}{after}", plus(name(0), &(*offset).into()))
+            Self::One { offset, has } => {
+                let (own, field) = (has.automaton(numeration, budget)?, &Term::var(tracks[0]) + *offset);
+                Compiler::new(numeration, budget).apply(Some(&own), &[field], VALUE)
             }
-            Self::Shifted => {
-                let (a, b, (p, q)) = (name(0), name(1), numeration.recurrence());
-                let places = if q > 0 {
-                    format!(" Each place is {p} times the one before plus {q} times the one before that")
-                } else {
-                    String::new()
-                };
-                format!(
-                    "{a} == {b} == 0, or, in {numeration}, the smaller of {a} and {b} ends in an even number of zeros \
-                     and the larger is the same numeral with one more zero{}{places}",
-                    if q > 0 { "." } else { "" }
-                )
+            Self::Shifted => shifted_pairs(numeration, pair(0), budget),
+            Self::LowestPlace { is_first } => {
+                below_lowest_place(numeration, pair(usize::from(!is_first)), budget)
             }
-            Self::Slopes(slopes) => slopes.words([name(0), name(1)]),
+            Self::Slopes(slopes) => slopes.automaton(pair(0), budget),
+        }
+    }
+
+    fn words(&self, names: &[&str], numeration: Numeration) -> String {
+        match *self {
+            Self::One { offset, has } => {
+                format!("{}, written in {numeration}, {}", plus(names[0], &offset.into()), has.words())
+            }
+            Self::Shifted => format!(
+                "{0} == {1} == 0, or, in {numeration}, the smaller of {0} and {1} ends in an even number of zeros \
+                 and the larger is the same numeral with one more zero",
+                names[0], names[1]
+            ),
+            Self::LowestPlace { is_first } => format!(
+                "{0} == 0, or {1} is less than the lowest place at which {0}, written in {numeration}, has no zero",
+                names[usize::from(!is_first)],
+                names[usize::from(is_first)]
+            ),
+            Self::Slopes(ref slopes) => slopes.words([names[0], names[1]]),
         }
     }
 }
 
 impl Trait {
+    fn all(numeration: Numeration) -> Vec<Self> {
+        let digits = 0..numeration.radix();
+        let endings =
+            iproduct!(digits.clone(), [false, true]).map(|(digit, is_odd)| Self::Ending { digit, is_odd });
+        let sums = (2..=4).flat_map(|modulus| (0..modulus).map(move |rest| Self::Sum { modulus, rest }));
+        endings.chain(sums).chain(digits.map(Self::Lacks)).chain([Self::Place]).collect()
+    }
+
+    fn words(self) -> String {
+        match self {
+            Self::Ending { digit, is_odd } => {
+                let digits = if digit == 0 { "zeros".to_owned() } else { format!("digits {digit}") };
+                format!("ends in an {} number of {digits}", if is_odd { "odd" } else { "even" })
+            }
+            Self::Sum { modulus: 2, rest } => {
+                format!("has an {} sum of digits", if rest == 1 { "odd" } else { "even" })
+            }
+            Self::Sum { modulus, rest } => format!("has a sum of digits that is {rest} modulo {modulus}"),
+            Self::Place => "is a 1 and then only zeros".to_owned(),
+            Self::Lacks(digit) => format!("has no digit {digit}"),
+        }
+    }
+
     /// It reads track 0.
     fn automaton(self, numeration: Numeration, budget: &Budget) -> Result<Automaton> {
         let step = |&count: &Option<u8>, digits: &[u8]| {

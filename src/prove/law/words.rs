@@ -60,6 +60,7 @@ impl Law {
         for Division { dividend, divisor, is_quotient } in divisions {
             let [dividend, divisor] = [dividend, divisor].map(|term| match term.as_var() {
                 Some(var) => names[var].clone(),
+                None if term.as_constant().is_some() => term.python(&names),
                 None => format!("({})", term.python(&names)),
             });
             let text = format!("{dividend} {} {divisor}", if *is_quotient { "//" } else { "%" });
@@ -171,10 +172,9 @@ impl Law {
         let lengths = losses.shortest()?..losses.shortest()? + 4 * FIRST_LOSSES;
         let lists = lengths.map_while(|length| losses.first(losses.tracks(), length, 1 << 14, budget).ok());
         let list = { lists }.find_or_last(|list| list.len() >= FIRST_LOSSES)?;
-        let tuple = |items: String| if losses.tracks().len() == 1 { items } else { format!("({items})") };
         let first = list.iter().k_smallest_by_key(FIRST_LOSSES, |it| (it.iter().max(), *it));
-        let names = tuple(losses.tracks().iter().map(|&field| &self.names[field]).join(", "));
-        Some(format!("The first losses {names}: {}.", first.map(|it| tuple(it.iter().join(", "))).join(", ")))
+        let names = tuple(&losses.tracks().iter().map(|&field| &self.names[field]).collect_vec());
+        Some(format!("The first losses {names}: {}.", first.map(|it| tuple(it)).join(", ")))
     }
 
     fn cases(&self, fields: &[usize], cases: &[(Vec<Int>, Form)], verdicts: Verdicts) -> String {
@@ -308,6 +308,14 @@ fn bounds(name: &str, start: &Int, end: Option<&Int>) -> Option<String> {
         Some(end) if *end == start + 1 => Some(format!("{name} == {start}")),
         Some(end) if start.is_zero() => Some(format!("{name} < {end}")),
         Some(end) => Some(format!("{start} <= {name} < {end}")),
+    }
+}
+
+/// One item as it is, and more in parentheses.
+pub(super) fn tuple(items: &[impl std::fmt::Display]) -> String {
+    match items {
+        [only] => only.to_string(),
+        _ => format!("({})", items.iter().join(", ")),
     }
 }
 

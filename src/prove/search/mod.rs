@@ -1,5 +1,6 @@
 //! The search for a law: tabulate, guess, try to prove, and start again with a larger table.
 
+mod beyond;
 mod tables;
 
 use std::borrow::Cow;
@@ -9,10 +10,8 @@ use itertools::Itertools;
 use num_traits::ToPrimitive;
 use web_time::Instant;
 
-use super::far::Far;
-use super::guess::{self, Faces, Guesser, MOST_WORDS, Vocabulary};
+use super::guess::{self, Faces, Guesser, MOST_WORDS};
 use super::law::{Form, Law};
-use super::parameters::{self, Found};
 use super::sieve::Sieve;
 use super::table::{DRAW, Table};
 use super::{Obstacle, Subject, Theorem, cuts};
@@ -35,9 +34,6 @@ const FEW_WORDS: usize = 16;
 
 /// A game that raises its heap beyond this is followed down from its goal, since a table must reach it.
 const FAR_GOAL: u32 = 1 << 16;
-
-/// How many diagonals the losses of two fields are sieved on, with the tables after the second.
-const DIAGONALS: [i64; 3] = [600, 2400, 9600];
 
 /// Fills a table of a box.
 pub(crate) type Tabulate<'a> = dyn Fn(&[Axis], Quantity, &Budget) -> Result<Grid> + 'a;
@@ -183,10 +179,7 @@ impl<'a> Guesswork<'a> {
             if let Some(theorem) = self.round(words, memory, budget)? {
                 return Ok(Some(theorem));
             }
-            if let Some(theorem) = self.along_lines(effort, budget)? {
-                return Ok(Some(theorem));
-            }
-            match self.beyond_tables(&share(budget, MOST_MEMORY)) {
+            match self.beyond_tables(effort, budget) {
                 Ok(None) => {}
                 Err(error) if is_spent(&error) => {
                     budget.reason(format_args!("no law beyond the tables: {}", error.message()))
@@ -197,97 +190,13 @@ impl<'a> Guesswork<'a> {
         Ok(None)
     }
 
-    /// Guesses from the losses far beyond the table, where they are few.
-    fn along_lines(&mut self, effort: Effort, budget: &Budget) -> Result<Option<Theorem>> {
-        let (Ok(subject), Quantity::Outcome, true) =
-            (self.subject.clone(), self.quantity, self.few.is_empty())
-        else {
-            return Ok(None);
-        };
-        if self.times.len() == 2 {
-            self.sieve = Sieve::of(subject, budget)?;
-        }
-        let sizes = match (self.times.len(), effort) {
-            (..2, _) => &[],
-            (2, _) | (_, Effort::Brief) => &DIAGONALS[..1],
-            _ => &DIAGONALS[1..],
-        };
-        for &end in sizes {
-            let (Some(sieve), Some(table)) = (&mut self.sieve, &self.table) else { break };
-            if sieve.reach() >= end || self.scope.up_to.is_some_and(|most| most < end as u64 / 32) {
-                continue;
-            }
-            budget.reason(format_args!("guessing from the losses whose fields add up to less than {end}"));
-            let Some(losses) = sieve.below(end, budget)? else {
-                self.sieve = None;
-                break;
-            };
-            if let Some(form) = guess::along_lines(losses, table, budget)?.map(Form::Automaton)
-                && self.is_new(&form)
-                && let Some(theorem) = self.attempt(form, MOST_MEMORY, budget)?
-            {
-                return Ok(Some(theorem));
-            }
-        }
-        Ok(None)
-    }
-
     /// Whether a guess is not yet known to be wrong, nor waiting for a proof.
     fn is_new(&self, form: &Form) -> bool {
+        let value = |loss: &[i64; 2]| form.value(&loss.map(Int::from), self.quantity);
         !self.wrong.contains(form)
             && !self.open.contains(form)
-            && self.faults.iter().all(|(position, value)| form.value(position, self.quantity) != *value)
-    }
-
-    /// Tries only the laws whose period depends on a parameter.
-    pub(crate) fn with_parameters(&self, budget: &Budget) -> Result<Option<Theorem>> {
-        let Ok(subject) = self.subject else { return Ok(None) };
-        Ok(match parameters::law(subject, &self.few, &self.names, self.quantity, budget)? {
-            Some(Found::Proved(theorem)) => Some(*theorem),
-            _ => None,
-        })
-    }
-
-    /// Tries, once each, the laws that no table of the game shows: with parameters, and with far constants.
-    fn beyond_tables(&mut self, budget: &Budget) -> Result<Option<Theorem>> {
-        let (Ok(subject), Some(table), false) = (&self.subject, &self.table, self.has_draws()) else {
-            return Ok(None);
-        };
-        let subject: &'a Subject = subject;
-        if self.times.len() == 1 {
-            match parameters::law(subject, &self.few, &self.names, self.quantity, budget)? {
-                Some(Found::Proved(theorem)) => return Ok(Some(*theorem)),
-                Some(Found::Guessed(form)) => self.divided = Some(form),
-                None => {}
-            }
-        }
-        let reach = Int::from(table.sides.iter().sum::<usize>());
-        let fails_far = self.furthest.as_ref().is_some_and(|furthest| furthest.1 > reach * 2);
-        if !fails_far || self.times.len() < 2 || std::mem::replace(&mut self.has_tried_stand_ins, true) {
-            return Ok(None);
-        }
-        let Some(far) = Far::of(subject, table) else { return Ok(None) };
-        budget.reason("guessing from tables with small stand-ins for the far constants");
-        for vocabulary in [Some(Vocabulary::Plain), None, Some(Vocabulary::Rich)] {
-            let guess = vocabulary.map_or_else(|| far.automaton(budget), |it| far.formula(it, budget));
-            let verdict =
-                guess.and_then(|form| form.map(|form| subject.prove(self.law(form), budget)).transpose());
-            match verdict {
-                Ok(Some(Ok(theorem))) => return Ok(Some(theorem)),
-                Ok(_) => {}
-                Err(error) => budget.reason(format_args!("no law by stand-ins: {}", error.message())),
-            }
-        }
-        Ok(None)
-    }
-
-    /// A theorem about the positions up to where the best of the wrong guesses fails, and those there.
-    pub(crate) fn partial(&self, budget: &Budget) -> Result<Option<Theorem>> {
-        let (Ok(subject), Some((form, sum))) = (&self.subject, &self.furthest) else { return Ok(None) };
-        match subject.prove_up_to(self.law(form.clone()), sum, &share(budget, MOST_MEMORY)) {
-            Err(error) if is_spent(&error) || error.kind() == ErrorKind::Undefined => Ok(None),
-            theorem => theorem,
-        }
+            && self.faults.iter().all(|(position, wrong)| form.value(position, self.quantity) != *wrong)
+            && self.sieve.iter().flat_map(Sieve::losses).all(|loss| value(loss) == Some(Int::ZERO))
     }
 
     /// Tries the law that a claim spells out, if it is one of this value.
@@ -399,8 +308,11 @@ impl<'a> Guesswork<'a> {
             {
                 continue;
             }
+            if guesser == Guesser::Lines && self.sieve.is_some() {
+                continue;
+            }
             let guess = match (&faces, losses.as_ref().or(self.table.as_ref())) {
-                (Some(faces), _) if !matches!(guesser, Guesser::Formula(..)) => {
+                (Some(faces), _) if !matches!(guesser, Guesser::Formula(..) | Guesser::Regions) => {
                     faces.guess(guesser, budget)?
                 }
                 (_, Some(table)) if slices.is_empty() => guesser.guess(table, budget)?,

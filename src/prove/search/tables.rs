@@ -96,7 +96,7 @@ impl<'a> Guesswork<'a> {
         let _claim = budget.claim(sides.iter().copied().fold(3 * size_of::<u32>(), usize::saturating_mul))?;
         let subject = self.subject.as_ref().ok();
         if let Some(game) = self.followed {
-            return Evaluator::new(&game.original, game.is_misere)?.table(
+            return Evaluator::new(&game.original, game.convention.misere)?.table(
                 self.quantity,
                 sides,
                 fixed,
@@ -104,7 +104,7 @@ impl<'a> Guesswork<'a> {
                 budget,
             );
         } else if let Some(game) = subject.filter(|it| !it.chart.is_plain() || it.system.is_abridged) {
-            return Evaluator::new(&game.system, game.is_misere)?.table(
+            return Evaluator::new(&game.system, game.convention.misere)?.table(
                 self.quantity,
                 sides,
                 fixed,
