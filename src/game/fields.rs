@@ -48,6 +48,13 @@ impl Fields {
         self.named.len() == 1 && self.rest.is_none()
     }
 
+    /// Whether the value with this index is what the rules remember, such as a limit on the next move, and so
+    /// no heap. Such a field has a default, and comes after one that has none.
+    pub(crate) fn is_memory(&self, index: usize) -> bool {
+        [0, index].map(|index| self.named.get(index).is_some_and(|field| field.default.is_some()))
+            == [false, true]
+    }
+
     /// The position with these values in its fields, and defaults for those left out.
     pub fn position(&self, mut values: Vec<Position>) -> Result<Position> {
         let given = values.len();

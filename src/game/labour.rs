@@ -59,9 +59,3 @@ impl Labour {
         std::iter::successors(Some(1 << 16), |&steps: &u64| Some(steps.saturating_mul(2)))
     }
 }
-
-/// Runs one level of a recursion, on a new stretch of stack if this one is short.
-#[inline]
-pub(crate) fn deeper<T>(level: impl FnOnce() -> T) -> T {
-    if cfg!(target_family = "wasm") { level() } else { stacker::maybe_grow(128 << 10, 4 << 20, level) }
-}

@@ -50,8 +50,15 @@ impl Printer<'_> {
         if let Some(atom) = term.as_atom() {
             return self.atom(atom);
         }
+        // In a sum, a condition counts as 1 or 0 by itself.
+        let summand = |atom: &Atom| match atom {
+            Atom::If(it) if it.1 == 1.into() && it.2 == 0.into() && matches!(it.0, Cond::Zero(_)) => {
+                self.cond(&it.0)
+            }
+            _ => self.atom(atom),
+        };
         let multiple = |(atom, factor): &(Atom, Int)| match factor.magnitude() {
-            size if size.is_one() => (factor.is_negative(), at_least(self.atom(atom), Level::Product)),
+            size if size.is_one() => (factor.is_negative(), at_least(summand(atom), Level::Product)),
             size => (factor.is_negative(), format!("{size} * {}", at_least(self.atom(atom), Level::Name))),
         };
         let mut pieces = term.parts().iter().map(multiple).collect_vec();

@@ -206,16 +206,14 @@ pub(super) fn ints(position: &Position) -> Option<Vec<Int>> {
     position.ints().filter(|_| position.values().iter().all(|value| matches!(value, Position::Int(_))))
 }
 
-/// The heaps of a position. A field with a default, such as a limit on the next move, is no heap.
+/// The heaps of a position.
 pub(super) fn heaps(ruleset: &Ruleset, position: &Position) -> Option<Vec<Int>> {
     let convention = ruleset.game.convention();
     if ruleset.graph.is_some() || convention.partisan || convention.payoffs {
         return None;
     }
-    match (position, ruleset.fields.named.iter().position(|field| field.default.is_some())) {
-        (Position::Tuple(items), Some(count @ 1..)) => {
-            ints(&Position::tuple(items.iter().take(count).cloned()))
-        }
+    match (position, (0..ruleset.fields.named.len()).find(|&index| ruleset.fields.is_memory(index))) {
+        (Position::Tuple(items), Some(count)) => ints(&Position::tuple(items.iter().take(count).cloned())),
         _ => ints(position),
     }
 }

@@ -1,19 +1,56 @@
-//! A formula beside a law that is proved only as an automaton.
-//!
-//! Synthesis knows more words than the automata do, so its formula cannot be proved. But the proved law
-//! tests it at positions of any size.
+//! Remarks that explain a law which is proved only as an automaton. They are tested against it, not proved.
 
 use itertools::Itertools;
+use num_traits::ToPrimitive;
 
 use super::automata::{Automaton, State};
-use super::law::Form;
+use super::guess;
+use super::law::{Form, Law};
 use super::proved::Source;
 use super::{Conjecture, Pattern};
-use crate::game::{Fields, Int, Quantity};
+use crate::game::{Budget, Fields, Int, Quantity};
 
 /// How many losses and how many valid positions are drawn, and the largest field of one.
 const SAMPLES: usize = 2000;
 const LARGEST: i64 = 1_000_000_000_000_000;
+
+/// The lines of a law are fitted to its losses below about this, and a longer account of one is left out.
+const FITTED_SIDE: u32 = 2000;
+const MOST_LOSSES: usize = 40_000;
+const LONGEST_ACCOUNT: usize = 300;
+
+impl Law {
+    /// For losses of two fields along irrational lines: their slopes, and the substitutions that give them.
+    pub(super) fn lines_note(&self) -> Option<String> {
+        let (Form::Automaton(losses), Quantity::Outcome) = (&self.form, self.quantity) else { return None };
+        let (&[a, b], numeration) = (losses.tracks(), losses.numeration()) else { return None };
+        if numeration.recurrence().1 == 0 || self.is_readable() {
+            return None;
+        }
+        let budget = &Budget::default().with_memory(64 << 20);
+        let members =
+            losses.first(&[a, b], numeration.length(&FITTED_SIDE.into()), MOST_LOSSES, budget).ok()?;
+        let points = members.iter().filter_map(|it| Some([it[0].to_i64()?, it[1].to_i64()?]));
+        let lines = guess::substitutions(
+            &points.sorted_by_key(|&[a, b]| (a + b, a)).collect_vec(),
+            Some(numeration),
+        )?;
+        let is_symmetric = losses.renamed(|field| a + b - field, budget).ok()? == *losses;
+        let accounts = lines.iter().filter(|line| !is_symmetric || line.slope() >= 1.0).map(|line| {
+            let (ratio, [head, words]) = (format!("{} / {}", self.names[b], self.names[a]), line.words());
+            let start = format!("Along {ratio} = {:.6}", line.slope());
+            match head.len() + words.len() {
+                ..=LONGEST_ACCOUNT => {
+                    format!("{start}: {head}, and then the steps W s(W) s(s(W))..., where {words}.")
+                }
+                _ => format!("{start}."),
+            }
+        });
+        let opening = format!("The first {} losses lie along lines.", members.len());
+        let closing = is_symmetric.then(|| "The others are their mirror images.".to_owned());
+        Some([opening].into_iter().chain(accounts).chain(closing).join("\n"))
+    }
+}
 
 impl Pattern {
     /// Whether it is a proved automaton in a base, of all positions, with no other words for it.
@@ -21,7 +58,8 @@ impl Pattern {
         self.bare_automaton().is_some()
     }
 
-    /// A remark that gives a conjecture, if it agrees with the law at random positions.
+    /// A remark that gives a conjecture, if it agrees with the law at random positions of any size. Synthesis
+    /// knows more words than the automata do.
     pub(crate) fn formula_note(&self, guess: &Conjecture, fields: &Fields) -> Option<String> {
         let (law, [values, valid]) = (self.law.as_ref()?, self.bare_automaton()?);
         let mut random = fastrand::Rng::with_seed(0);

@@ -211,7 +211,7 @@ impl Pattern {
         Self {
             statement: Some(law.statement()),
             formula: law.formula(),
-            notes: law.first_losses().into_iter().collect(),
+            notes: law.first_losses().into_iter().chain(law.lines_note()).collect(),
             period: tail.as_ref().map(|tail| tail.values.len() as u64),
             preperiod: tail.as_ref().map(|tail| tail.start.clone()),
             saltus: tail.map(|tail| tail.saltus).filter(|_| law.quantity == Quantity::Grundy),

@@ -87,6 +87,10 @@ impl Sieve {
         Some(Self { moves, exits, invalid, over, won, stride, done: 0, losses: Vec::new() })
     }
 
+    pub(super) fn diagonals(&self) -> i64 {
+        self.done
+    }
+
     /// Those so far.
     pub(super) fn losses(&self) -> &[Point] {
         &self.losses

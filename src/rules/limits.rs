@@ -39,16 +39,3 @@ pub(super) fn value_too_large() -> Error {
 pub(super) fn recursion_too_deep() -> Error {
     exceeded("the recursion is deeper than the limit").help("check that it has a base case and reaches it")
 }
-
-/// Runs one level of a recursion whose depth is bounded, on a new stretch of stack if this one is short.
-#[inline]
-pub(super) fn deeper<T>(level: impl FnOnce() -> T) -> T {
-    if stack_is_short() { stacker::grow(STACK_STRETCH, level) } else { level() }
-}
-
-pub(super) const STACK_STRETCH: usize = 8 << 20;
-
-#[inline]
-pub(super) fn stack_is_short() -> bool {
-    !cfg!(target_family = "wasm") && stacker::remaining_stack().is_none_or(|left| left < 256 << 10)
-}

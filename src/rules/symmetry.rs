@@ -9,8 +9,8 @@ use super::ast::{
     Arguments, BinaryOp, Builtin, CompareOp, Comprehension, ComprehensionKind, Expr, ExprKind, Method, Node,
     Slice, Slot, Stmt, StmtKind, Target, TargetKind, UnaryOp, Variable,
 };
-use super::limits::deeper;
 use super::{Hook, Rules};
+use crate::game::deeper;
 
 #[derive(Clone, PartialEq)]
 enum Sort {

@@ -3,7 +3,7 @@
 use super::ast::{
     Arguments, ComprehensionKind, Expr, ExprKind, FormatPart, Slice, Stmt, StmtKind, Target, TargetKind,
 };
-use super::limits::deeper;
+use crate::game::deeper;
 
 /// Any node of the tree.
 #[derive(Clone, Copy)]

@@ -4,6 +4,7 @@ use num_integer::Integer;
 use num_traits::ToPrimitive;
 use smallvec::SmallVec;
 
+use crate::game::deeper;
 use crate::rules::ast::{BinaryOp, Builtin, CompareOp, Expr, ExprKind, Method, Node, UnaryOp, Variable};
 use crate::rules::{Constant, Rules};
 
@@ -193,7 +194,7 @@ impl Scope<'_> {
     }
 
     pub(super) fn int(&self, expr: &Expr) -> Option<Curve> {
-        stacker::maybe_grow(64 << 10, 1 << 20, || match &expr.kind {
+        deeper(|| match &expr.kind {
             ExprKind::Int(int) => int.to_i64().map(Curve::Fixed),
             ExprKind::Variable(Variable::Local(slot)) => match &self.locals[*slot] {
                 Local::Int(curve) => Some(curve.clone()),
@@ -242,7 +243,7 @@ impl Scope<'_> {
 
     /// Where a condition holds, among the heaps from 0 on.
     pub(super) fn test(&self, expr: &Expr) -> Option<Test> {
-        let exact = stacker::maybe_grow(64 << 10, 1 << 20, || match &expr.kind {
+        let exact = deeper(|| match &expr.kind {
             ExprKind::Bool(holds) => Some(Test::known(*holds)),
             ExprKind::Unary(UnaryOp::Not, inner) => self.test(inner).map(Test::not),
             ExprKind::Compare(left, rest) => {

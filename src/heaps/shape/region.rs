@@ -5,7 +5,7 @@ use std::cell::Cell;
 use itertools::Itertools;
 use num_traits::{One, Signed, Zero};
 
-use crate::game::Int;
+use crate::game::{Int, deeper};
 use crate::linear::{Atom, Cond, Loop, Term, Var};
 
 /// A condition is refused if it falls into more cases than this.
@@ -96,7 +96,7 @@ impl Region {
     /// Regions that together make the part where a condition holds. They may overlap.
     /// `None` if the condition needs more than inequalities, or more effort than is left.
     pub(super) fn cases(&self, condition: &Cond, effort: &Effort) -> Option<Vec<Self>> {
-        let cases = stacker::maybe_grow(64 << 10, 1 << 20, || match condition {
+        let cases = deeper(|| match condition {
             Cond::Const(holds) => Some(holds.then(|| self.clone()).into_iter().collect()),
             Cond::NotNegative(term) if operation(term).is_none() => {
                 effort.spend(self)?;

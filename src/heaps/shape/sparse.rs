@@ -10,7 +10,7 @@ use num_traits::ToPrimitive;
 
 use super::HeapGame;
 use super::curve::{Curve, Local, NEVER, Scope, Test};
-use crate::game::{Budget, Game, Moves, Position, Result};
+use crate::game::{Budget, Game, Moves, Position, Result, deeper};
 use crate::heaps::take_break::{Take, TakeBreak};
 use crate::rules::ast::{
     Builtin, CompareOp, ComprehensionKind, Expr, ExprKind, Function, Method, Slot, Stmt, StmtKind, Target,
@@ -175,9 +175,7 @@ impl<'a> Run<'a> {
     }
 
     fn block(&mut self, block: &[Stmt], reach: &mut Reach) -> Option<()> {
-        block.iter().try_for_each(|statement| {
-            stacker::maybe_grow(64 << 10, 1 << 20, || self.statement(statement, reach))
-        })
+        block.iter().try_for_each(|statement| deeper(|| self.statement(statement, reach)))
     }
 
     fn statement(&mut self, statement: &Stmt, reach: &mut Reach) -> Option<()> {

@@ -39,6 +39,7 @@ use super::Refusal;
 use super::ir::{self, Code, Executable, Exit, Tables};
 use super::shape::{Clash, Shape, Site};
 use super::universe::Universe;
+use crate::game::deeper;
 use crate::rules::Rules;
 use crate::rules::ast::{Slot, Span};
 use call::Frame;
@@ -221,7 +222,7 @@ impl Lower<'_> {
             return Err(Stop::TooLarge);
         }
         let outer = std::mem::replace(&mut self.span, span);
-        let result = stacker::maybe_grow(256 << 10, 4 << 20, || lower(self));
+        let result = deeper(|| lower(self));
         self.span = outer;
         result
     }

@@ -23,6 +23,11 @@ impl Searcher {
         });
         Ok(reply.ok())
     }
+
+    /// A Grundy value as the search takes it, if that is what the search is about.
+    fn searchable(&self, grundy: &Int) -> Option<i64> {
+        i64::try_from(grundy).ok().filter(|_| matches!(Self::scale(&self.rules, self.quantity), Ok(None)))
+    }
 }
 
 impl Session {
@@ -98,9 +103,7 @@ impl Oracle for Searcher {
     }
 
     fn has_grundy(&self, at: &Position, grundy: &Int, budget: &Budget) -> Result<Option<bool>> {
-        let (Ok(None), Ok(grundy)) = (Self::scale(&self.rules, self.quantity), i64::try_from(grundy)) else {
-            return Ok(None);
-        };
+        let Some(grundy) = self.searchable(grundy) else { return Ok(None) };
         self.ask(budget, |session| session.have_grundy(std::slice::from_ref(at), grundy, budget))
     }
 
@@ -111,9 +114,7 @@ impl Oracle for Searcher {
         most: usize,
         budget: &Budget,
     ) -> Result<Option<Vec<Move<Position>>>> {
-        let (Ok(None), Ok(grundy)) = (Self::scale(&self.rules, self.quantity), i64::try_from(grundy)) else {
-            return Ok(None);
-        };
+        let Some(grundy) = self.searchable(grundy) else { return Ok(None) };
         self.ask(budget, |session| {
             session.moves_where(from, most, budget, |session, tried| {
                 session.have_grundy(&tried.to, grundy, budget)

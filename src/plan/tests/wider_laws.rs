@@ -40,9 +40,9 @@ fn hold(source: &str, pattern: &Pattern, positions: impl IntoIterator<Item = Vec
     let mut solver = crate::plan::Solver::new(std::slice::from_ref(&game), &plain).unwrap();
     for fields in positions {
         let position = game.fields.gather(fields.iter().map(|&it| it.into()).collect()).unwrap();
-        let said = pattern.law.as_ref().unwrap().value(&position.ints().unwrap()).unwrap();
+        let said = pattern.law.as_ref().unwrap().answer(&position.ints().unwrap(), pattern.value);
         let truth = solver.value(&[crate::solve::Part { game: 0, position }], pattern.value).unwrap();
-        assert_eq!(Value::of_grundy(said, pattern.value), Some(truth), "{fields:?}: {:?}", pattern.statement);
+        assert_eq!(said, Some(truth), "{fields:?}: {:?}", pattern.statement);
     }
 }
 
@@ -161,6 +161,68 @@ fn derives_a_numeration_from_the_losses() {
     let k = Int::from(10).pow(20);
     let a = (&k * &k * 3u8).sqrt();
     assert_eq!(pattern.law.unwrap().value(&[a.clone(), a + k * 2u8]), Some(Int::ZERO));
+}
+
+#[test]
+fn derives_a_numeration_from_a_substitution() {
+    let source = "def moves(a, b):\n for k in range(2, a + b + 1, 2): yield from [(a - k, b), (a, b - k)]\n \
+        for k in range(1, a + 1): yield from [(a - k, b - m) for m in range(1, b + 1) if abs(k - m) < 3]\n\
+        def valid(a, b): return a >= 0 <= b";
+    let pattern = law(source, Quantity::Outcome, Vec::new(), 63);
+    assert!(
+        pattern.status == Status::Proved && pattern.method.contains("places (1, 5, 23, 107"),
+        "{pattern:?}"
+    );
+    assert!(pattern.notes[1].contains("Along b / a = 4.645751: "), "{pattern:?}");
+    hold(source, &pattern, itertools::iproduct!(0..18, 0..80).map(|(a, b)| vec![a, b]));
+}
+
+#[test]
+fn outcomes_may_depend_on_differences_alone() {
+    let source = "def moves(a, b, c): return [(a + k, b - k, c) for k in range(1, (b - a) // 2 + 1)] + [(a, b + 1, c - 1)]\n\
+        def valid(a, b, c): return 0 <= a <= b <= c";
+    let pattern = law(source, Quantity::Outcome, Vec::new(), 63);
+    assert_eq!(pattern.status, Status::Proved);
+    hold(source, &pattern, itertools::iproduct!(0..12, 0..12).map(|(b, c)| vec![70, 70 + b, 70 + b + c]));
+}
+
+#[test]
+fn a_law_may_have_draws() {
+    let source = "def moves(a, b): return [(k, b) for k in range(a)] + [(a, k) for k in range(b)] + [(b, a)] * (min(a, b) > 4)";
+    let pattern = law(source, Quantity::Outcome, Vec::new(), 31);
+    assert!(
+        pattern.statement.as_ref().unwrap().ends_with("play is drawn exactly when min(a, b) >= 5."),
+        "{pattern:?}"
+    );
+    hold(source, &pattern, itertools::iproduct!(0..9, 30..40).flat_map(|(a, b)| [vec![a, b], vec![a, a]]));
+    let verdict = |claim: String| {
+        let question = PatternQuestion { claim: Some(claim), up_to: Some(15), ..PatternQuestion::default() };
+        game(source).pattern(&question, &Options::default()).unwrap()
+    };
+    assert_eq!(verdict(pattern.formula.unwrap()).status, Status::Proved);
+    let far = verdict("win == (a != b and (min(a, b) < 5 or a == 10**9))".into());
+    assert_eq!(far.counterexample, Some(Position::tuple([1_000_000_000, 5])));
+}
+
+#[test]
+fn far_constants_may_be_periods_and_borders() {
+    let samples = [
+        "def moves(a, b): return [(a - k, b) for k in range(1, min(a, FAR) + 1)] + [(a, b - 1)] * (b > 0)",
+        "def moves(a, b): return [(a - 2, b - 1), (a - 1, b - 2)] + [(a - 1, b)] * (a + b > FAR)\ndef valid(a, b): return a >= 0 <= b",
+    ];
+    for source in samples.map(|rules| format!("FAR = 150\n{rules}")) {
+        let pattern = law(&source, Quantity::Outcome, Vec::new(), 31);
+        assert!(pattern.status == Status::Proved && pattern.formula.is_some(), "{pattern:?}");
+        hold(&source, &pattern, itertools::iproduct!(140..165, [0, 1, 7, 140, 151]).map(|(a, b)| vec![a, b]));
+    }
+}
+
+#[test]
+fn a_guess_that_fails_far_out_is_not_reported_in_another_numeration() {
+    let source = "def moves(a, b): return [(k, b) for k in range(a)] + [(a, k) for k in range(b)] + [(a - 10**9, b - 10**9)]\n\
+        def valid(a, b): return a >= 0 <= b";
+    let pattern = law(source, Quantity::Outcome, Vec::new(), 15);
+    assert_eq!((pattern.status, pattern.statement), (Status::None, None));
 }
 
 #[test]

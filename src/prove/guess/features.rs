@@ -6,7 +6,7 @@ use num_traits::ToPrimitive;
 use super::periodic::cycle_along;
 use crate::game::Int;
 use crate::heaps::Cycle;
-use crate::linear::{Atom, Term};
+use crate::linear::{Atom, Cond, Term};
 use crate::prove::table::{ABSENT, Table};
 
 /// With more fields, only those terms are tried that have one, two or all of them.
@@ -96,7 +96,11 @@ impl Columns {
                 Atom::Min(pair) => across(&pair[..], i64::min),
                 Atom::Max(pair) => across(&pair[..], i64::max),
                 Atom::Xor(terms) => across(terms, |a, b| a ^ b),
-                Atom::If(_) | Atom::Grundy(_) => Vec::new(),
+                Atom::If(choice) => match &choice.0 {
+                    Cond::Zero(inner) => each(inner, 0, |value, _| i64::from(value == 0)),
+                    _ => unreachable!("a feature counts only equations"),
+                },
+                Atom::Grundy(_) => unreachable!("a feature is of the fields"),
             };
             let factor = small(factor);
             sum.iter_mut().zip(values).for_each(|(sum, value)| *sum += factor * value);
@@ -118,6 +122,13 @@ pub(super) fn features(tables: Stack<'_>, periods: &[usize], vocabulary: Vocabul
     let groups = vars.iter().cloned().combinations(2).chain([vars.clone()]).collect_vec();
     for pick in [Term::lesser, Term::greater] {
         features.extend(groups.iter().filter_map(|group| group.iter().cloned().reduce(|a, b| pick(&a, &b))));
+    }
+    if heaps.len() > 2 {
+        let extremes =
+            [Term::lesser, Term::greater].map(|pick| heaps.iter().cloned().reduce(|a, b| pick(&a, &b)));
+        let count =
+            |value: Term| heaps.iter().map(|heap| Term::from(Cond::equal(heap, &value))).sum::<Term>();
+        features.extend(extremes.into_iter().flatten().chain([Term::default()]).map(count));
     }
     let remainders = itertools::iproduct!(&features, &moduli).map(|(term, modulus)| term.modulo(modulus));
     features.extend(remainders.collect_vec());
@@ -147,6 +158,7 @@ pub(super) fn cost(term: &Term) -> usize {
                 Atom::Max(pair) if pair[0] == -&pair[1] => 1 + cost(&pair[0]),
                 Atom::Min(pair) | Atom::Max(pair) => 1 + cost(&pair[0]) + cost(&pair[1]),
                 Atom::Xor(terms) => 1 + terms.iter().map(cost).sum::<usize>(),
+                Atom::If(_) => 2,
                 _ => 1,
             }
     };

@@ -48,22 +48,25 @@ pub(in crate::prove) fn fit(losses: &[Point], table: &Table, budget: &Budget) ->
 }
 
 fn by_substitutions(losses: &[Point], fields: [Track; 2], budget: &Budget) -> Result<Option<Automaton>> {
-    let mut found = Vec::new();
-    for line in lines(losses).unwrap_or_default() {
-        budget.check()?;
-        let Some(substitution) = Substitution::fit(&line[..line.len() - FRAYED]) else { return Ok(None) };
-        found.push(substitution);
-    }
+    let Some(found) = substitutions(losses, None) else { return Ok(None) };
     let growing = found.iter().filter(|it| !it.is_periodic()).collect_vec();
     let suits_all = |own: &Numeration| growing.iter().all(|it| it.numerations().contains(own));
     let numeration = match growing.first() {
         Some(first) => first.numerations().find(suits_all),
-        None => (!found.is_empty()).then_some(Numeration::BINARY),
+        None => Some(Numeration::BINARY),
     };
     let Some(numeration) = numeration else { return Ok(None) };
     budget.reason(format_args!("the losses lie along {} lines, which suggest {numeration}", found.len()));
     let learnt = Learnt::from(&Tiles::of(&found), numeration, 2, budget)?;
     learnt.map(|learnt| learnt.automaton(&fields, budget)).transpose()
+}
+
+/// One for each line of the losses, the steepest first.
+pub(in crate::prove) fn substitutions(
+    losses: &[Point],
+    numeration: Option<Numeration>,
+) -> Option<Vec<Substitution>> {
+    lines(losses)?.iter().map(|line| Substitution::fit(&line[..line.len() - FRAYED], numeration)).collect()
 }
 
 /// Parts the losses by their direction from the origin, if there are only a few.

@@ -17,7 +17,7 @@ use itertools::Itertools;
 pub(super) use differences::Faces;
 pub(super) use features::{Vocabulary, periods};
 pub(super) use formula::formula;
-pub(super) use lines::fit as along_lines;
+pub(super) use lines::{fit as along_lines, substitutions};
 pub(super) use periodic::{period_along, sequence};
 pub(super) use regions::{local_periods, regions};
 pub(super) use segments::segments;

@@ -6,7 +6,7 @@ use num_integer::Integer;
 use num_traits::{One, Signed, ToPrimitive};
 
 use super::{SCRATCH, VALUE};
-use crate::game::{Budget, Error, Int, Result};
+use crate::game::{Budget, Error, Int, Result, deeper};
 use crate::linear::{Atom, Cond, Fact, Term, Test};
 use crate::prove::automata::{Automaton, Numeration, Track};
 
@@ -66,7 +66,7 @@ impl<'a> Compiler<'a> {
     /// The values of a condition's variables for which it holds. It may leave out those that do not matter.
     pub(crate) fn compile(&mut self, condition: &Cond) -> Result<Automaton> {
         let budget = self.budget;
-        stacker::maybe_grow(1 << 17, 1 << 21, || match condition {
+        deeper(|| match condition {
             Cond::Const(true) => Automaton::everything(self.numeration, &[], budget),
             Cond::Const(false) => Ok(Automaton::nothing(self.numeration)),
             Cond::Zero(term) => self.compare(term, Test::Zero),

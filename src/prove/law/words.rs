@@ -16,7 +16,7 @@ const FIRST_LOSSES: usize = 16;
 const MOST_LISTED: usize = 400;
 
 /// The most edges of an automaton that is written out.
-const MOST_EDGES: usize = 200;
+const MOST_EDGES: usize = 100;
 
 /// What holds where a form is zero, and how to say that this is everywhere or nowhere.
 type Verdicts = [&'static str; 3];

@@ -2,7 +2,7 @@
 
 use itertools::Itertools;
 
-use super::{Effort, Guesswork, MOST_MEMORY, SOME_MEMORY, is_spent, share};
+use super::{Effort, Guesswork, LITTLE_MEMORY, MOST_MEMORY, is_spent, share};
 use crate::game::{Budget, ErrorKind, Int, Quantity, Result};
 use crate::prove::automata::Numeration;
 use crate::prove::far::Far;
@@ -12,9 +12,11 @@ use crate::prove::parameters::{self, Found};
 use crate::prove::sieve::Sieve;
 use crate::prove::{Subject, Theorem};
 
-/// How many diagonals the losses of two fields are sieved on: after the second table, and after the third.
-const FIRST_DIAGONALS: [i64; 1] = [500];
-const LATER_DIAGONALS: [i64; 4] = [1000, 2000, 4000, 8000];
+/// How many diagonals the losses of two fields are sieved on: at first, while the search is young or brief,
+/// and at most. Each step doubles them.
+const FIRST_DIAGONALS: i64 = 500;
+const BRIEF_DIAGONALS: i64 = 2000;
+const MOST_DIAGONALS: i64 = 8000;
 
 /// A bound on the tables also bounds the diagonals, at this many times as much.
 const DIAGONALS_A_SIDE: u64 = 32;
@@ -87,13 +89,17 @@ impl Guesswork<'_> {
         if self.times.len() == 2 && self.quantity == Quantity::Outcome && self.few.is_empty() {
             self.sieve = Sieve::of(subject, budget)?;
         }
-        let sizes = match (self.times.len(), effort) {
-            (2, _) => &FIRST_DIAGONALS[..],
-            (3, Effort::Full) => &LATER_DIAGONALS,
-            _ => &[],
+        let most = match (self.times.len(), effort) {
+            (2, _) => FIRST_DIAGONALS,
+            (_, Effort::Brief) => BRIEF_DIAGONALS,
+            _ => MOST_DIAGONALS,
         };
-        let most = self.scope.up_to.map_or(u64::MAX, |side| side.saturating_mul(DIAGONALS_A_SIDE));
-        for &end in sizes.iter().filter(|&&end| end as u64 <= most) {
+        let allowed = self.scope.up_to.map_or(u64::MAX, |side| side.saturating_mul(DIAGONALS_A_SIDE));
+        let done = self.sieve.as_ref().map_or(most, Sieve::diagonals);
+        let sizes = std::iter::successors(Some(FIRST_DIAGONALS), |end| Some(2 * end));
+        for end in
+            sizes.skip_while(|&end| end <= done).take_while(|&end| end <= most && end as u64 <= allowed)
+        {
             let (Some(sieve), Some(table)) = (&mut self.sieve, &self.table) else { break };
             if !sieve.extend(end, budget)? {
                 self.sieve = None;
@@ -103,7 +109,7 @@ impl Guesswork<'_> {
             let Some(lines) = guess::along_lines(sieve.losses(), table, budget)? else { continue };
             // A wrong guess can take long to refute, and most fail soon.
             sieve.extend(end + end / 2, budget)?;
-            let memory = if lines.numeration() == Numeration::BINARY { SOME_MEMORY } else { MOST_MEMORY };
+            let memory = if lines.numeration() == Numeration::BINARY { LITTLE_MEMORY } else { MOST_MEMORY };
             let form = Form::Automaton(lines);
             if self.is_new(&form)
                 && let Some(theorem) = self.attempt(form, memory, budget)?

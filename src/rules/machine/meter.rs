@@ -6,10 +6,9 @@
 use std::cell::Cell;
 use std::ptr;
 
-use crate::game::{Budget, Error, Limit, Result};
+use crate::game::{Budget, Error, Limit, Result, STACK_STRETCH, stack_is_short};
 use crate::rules::limits::{
-    MAX_ITEMS, MAX_MEMORY, MAX_REENTRY, STACK_STRETCH, exceeded, recursion_too_deep, stack_is_short,
-    value_too_large,
+    MAX_ITEMS, MAX_MEMORY, MAX_REENTRY, exceeded, recursion_too_deep, value_too_large,
 };
 
 /// The steps, of some nanoseconds each, between two looks at the clock and the memory.

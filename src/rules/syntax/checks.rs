@@ -12,8 +12,7 @@ use ruff_python_parser::{Mode, ParseError, ParseOptions, parse_unchecked};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::span_of;
-use crate::game::{Error, Result};
-use crate::rules::limits::deeper;
+use crate::game::{Error, Result, deeper};
 use crate::rules::source::Source;
 
 pub(super) fn syntax_error(source: &Source, error: &ParseError) -> Error {

@@ -9,7 +9,7 @@ use ruff_python_ast::{self as py};
 use ruff_text_size::{Ranged, TextRange};
 
 use super::reach::{NameSet, Names, called_name};
-use crate::rules::limits::deeper;
+use crate::game::deeper;
 
 /// A memo of one function of the top level.
 pub(super) struct Memo<'a> {

@@ -26,9 +26,9 @@ use scope::Scope;
 pub(crate) use settings::{Rows, Setting, SettingValue};
 
 use super::ast::{Expr, ExprKind, Function, MAX_NESTING, Parameters, Span, Stmt, StmtKind};
-use super::limits::{MAX_SOURCE, deeper, exceeded};
+use super::limits::{MAX_SOURCE, exceeded};
 use super::source::Source;
-use crate::game::{Error, Fields, Result};
+use crate::game::{Error, Fields, Result, deeper};
 
 /// An expression as a function of the fields. Without any, it is a literal and has no row either.
 pub(super) fn expression(

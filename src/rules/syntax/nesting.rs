@@ -7,9 +7,9 @@ use ruff_python_ast::token::TokenKind;
 use ruff_python_parser::Mode;
 use ruff_python_parser::lexer::lex;
 
-use crate::game::{Error, Result};
+use crate::game::{Error, Result, deeper};
 use crate::rules::ast::{MAX_NESTING, Span};
-use crate::rules::limits::{deeper, exceeded};
+use crate::rules::limits::exceeded;
 use crate::rules::source::Source;
 
 const MAX_BOUND: usize = 4 * MAX_NESTING;

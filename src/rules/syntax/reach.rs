@@ -5,7 +5,7 @@ use ruff_python_ast::visitor::{self, Visitor};
 use ruff_python_ast::{self as py};
 
 use super::stmt::is_main_block;
-use crate::rules::limits::deeper;
+use crate::game::deeper;
 
 /// The methods that change their object, and the functions that change their first argument.
 const CHANGERS: &str = "append extend insert pop remove clear reverse sort add discard update setdefault popitem \

@@ -8,9 +8,8 @@ use super::expr::call_of;
 use super::reach::{called_name, last_name};
 use super::scope::Scope;
 use super::{Lowering, span_of};
-use crate::game::Result;
+use crate::game::{Result, deeper};
 use crate::rules::ast::{Builtin, Expr, ExprKind, Parameters, Span, Stmt, StmtKind, Variable};
-use crate::rules::limits::deeper;
 
 /// The fields of every named tuple that a file defines.
 #[derive(Default)]

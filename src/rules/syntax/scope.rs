@@ -12,9 +12,8 @@ use super::imports::{self, Import};
 use super::records::Records;
 use super::stmt::is_main_block;
 use super::{Lowering, span_of};
-use crate::game::{Error, Result};
+use crate::game::{Error, Result, deeper};
 use crate::rules::ast::{Builtin, Local, RowName, Slot, Variable};
-use crate::rules::limits::deeper;
 use crate::rules::names::Module;
 use crate::rules::source::Source;
 

@@ -6,9 +6,8 @@ use itertools::Itertools;
 
 use super::stmt::assignment;
 use super::{Lowering, parsed};
-use crate::game::{Error, Int, Position, Result};
+use crate::game::{Error, Int, Position, Result, deeper};
 use crate::rules::ast::{Builtin, Expr, ExprKind, Node, Span, Stmt, StmtKind, TargetKind, Variable};
-use crate::rules::limits::deeper;
 use crate::rules::source::Source;
 
 /// A new value for a parameter.

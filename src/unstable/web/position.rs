@@ -74,12 +74,12 @@ struct Heap {
     size: i64,
 }
 
-/// A position as rows of stones. A field with a default is what the rules remember, and no heap.
+/// A position as rows of stones.
 fn heaps(ruleset: &Ruleset, position: &Position) -> Option<Vec<Heap>> {
     let fields = &ruleset.fields;
     let field = |index: usize| fields.named.get(index).filter(|_| !fields.is_bare());
     let counts = values(ruleset, position).iter().enumerate();
-    let counts = counts.filter(|&(index, _)| field(index).is_none_or(|field| field.default.is_none()));
+    let counts = counts.filter(|&(index, _)| !fields.is_memory(index));
     let heaps = counts.map(|(index, value)| {
         let size = value
             .as_i64()

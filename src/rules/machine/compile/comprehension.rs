@@ -3,11 +3,11 @@
 use itertools::Itertools;
 
 use super::Unit;
+use crate::game::deeper;
 use crate::rules::ast::{
     Arguments, BinaryOp, Builtin, CompareOp, Comprehension, ComprehensionKind, Expr, ExprKind, Loop, Node,
     Parameters, Target, TargetKind, Variable,
 };
-use crate::rules::limits::deeper;
 use crate::rules::machine::code::{Op, Register};
 use crate::rules::machine::value::Value;
 

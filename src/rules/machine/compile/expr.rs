@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::Unit;
 use super::comprehension::consumed;
+use crate::game::deeper;
 use crate::rules::ast::{
     Arguments, BinaryOp, Builtin, CompareOp, ComprehensionKind, Expr, ExprKind, FormatPart, Function, Method,
     Slice, Slot,
 };
-use crate::rules::limits::deeper;
 use crate::rules::machine::code::{Op, Operand, Register};
 use crate::rules::machine::value::{Key, Shared, Str, Value};
 

@@ -14,6 +14,7 @@ use usage::Usage;
 
 use super::code::{Address, Code, Op, Operand, Register};
 use super::value::Value;
+use crate::game::deeper;
 use crate::rules::ast::{Function, Parameters, Span, Variable};
 use crate::rules::source::Source;
 
@@ -154,7 +155,7 @@ impl<'a> Unit<'a> {
     /// Writes ops that are marked as `span`, and then frees their temporaries.
     fn scoped(&mut self, span: Span, write: impl FnOnce(&mut Self)) {
         let (top, outer) = (self.top, std::mem::replace(&mut self.span, span));
-        crate::rules::limits::deeper(|| write(self));
+        deeper(|| write(self));
         (self.top, self.span) = (top, outer);
     }
 

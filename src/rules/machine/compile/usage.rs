@@ -3,10 +3,10 @@
 use std::ptr;
 
 use super::comprehension::{consumed, generator, own_slots};
+use crate::game::deeper;
 use crate::rules::ast::{
     Comprehension, ComprehensionKind, ExprKind, Function, Node, StmtKind, TargetKind, Variable,
 };
-use crate::rules::limits::deeper;
 
 pub(super) struct Usage {
     slots: Vec<Use>,

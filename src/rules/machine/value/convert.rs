@@ -5,9 +5,9 @@ use std::sync::Arc;
 use hashbrown::HashMap;
 
 use super::{DictKind, Key, Shared, Value, WrapperKind, compare, number};
-use crate::game::{Error, Position, Result};
+use crate::game::{Error, Position, Result, deeper};
 use crate::rules::constant::{Closure, Constant};
-use crate::rules::limits::{deeper, exceeded};
+use crate::rules::limits::exceeded;
 use crate::rules::machine::meter;
 
 /// A position as a value.

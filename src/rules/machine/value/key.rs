@@ -7,8 +7,8 @@ use num_traits::{FromPrimitive, ToPrimitive};
 
 use super::convert::are_small_ints;
 use super::{Value, compare, number};
-use crate::game::{Error, Int, Position, Result};
-use crate::rules::limits::{deeper, exceeded};
+use crate::game::{Error, Int, Position, Result, deeper};
+use crate::rules::limits::exceeded;
 use crate::rules::machine::meter;
 
 /// The bits of a digest below its rank.
