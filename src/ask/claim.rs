@@ -27,6 +27,8 @@ const MOST_ROWS: f64 = 4e6;
 /// The memory for the automata of a claim.
 const MEMORY: usize = 256 << 20;
 
+const OVERLOOKS_DRAWS: &str = "The claim gives no outcomes, since it says nothing of the game's draws.";
+
 struct Claim<'a> {
     ruleset: &'a Ruleset,
     text: &'a str,
@@ -68,7 +70,12 @@ pub(super) fn judge(
             (_, near) => near,
         };
     }
-    let verdict = verdict.ok_or_else(|| Error::input("no claim can be tested on this game's positions"))?;
+    let mut verdict =
+        verdict.ok_or_else(|| Error::input("no claim can be tested on this game's positions"))?;
+    if stated.overlooks_draws(&verdict) {
+        verdict.notes.push(OVERLOOKS_DRAWS.into());
+        return Ok(Pattern { statement: Some(statement), ..verdict });
+    }
     let of_fixed_length = || Layout::of(&ruleset.fields, &ruleset.sample('a', &trial.budget)?);
     let layout = formula.map(|need| terms(ruleset, stated, need, asked).1).or_else(of_fixed_length);
     let claimed = layout.and_then(|layout| stated.claimed(ruleset, layout));
@@ -146,6 +153,10 @@ impl Solver {
         let is_any_length = formula.as_ref().is_some_and(|need| need.layout.has_list());
         let scope = (!is_any_length).then(|| pattern::scope(&ruleset, &question)).transpose()?;
         let verdict = judge(&ruleset, &stated, scope, formula.as_ref(), &asked, &trial)?;
+        if stated.overlooks_draws(&verdict) {
+            whole.budget.note(OVERLOOKS_DRAWS);
+            return Ok(verdict);
+        }
         let is_natural =
             |at: &Position| at.ints().is_none_or(|ints| ints.iter().all(|int| *int >= Int::ZERO));
         let has_length = |at: &Position| verdict.length.is_none_or(|length| at.values().len() == length);

@@ -6,8 +6,8 @@ use super::row::{Row, quantity_of};
 use crate::game::{Budget, Certainty, Error, Int, Oracle, Position, Quantity, Result, Value};
 use crate::load::Ruleset;
 use crate::plan::{Solver, Trial};
-use crate::prove::Claimed;
 use crate::prove::conjecture::{self, Claim, DRAW, LOSS, Layout, WIN};
+use crate::prove::{Claimed, Pattern, Proved};
 use crate::rules::ast::{CompareOp, Expr, ExprKind, Node};
 use crate::rules::{self, Expression, RowName, Rules};
 use crate::solve::Part;
@@ -175,6 +175,11 @@ impl Stated {
     /// Whether it speaks of draws. One that does not gives no value to a position of a game that has them.
     pub(super) fn knows_draws(&self) -> bool {
         self.quantity != Quantity::Outcome || self.expression.names().contains(&RowName::Draw)
+    }
+
+    /// Whether the proof of the claim shows draws, which the claim would take for wins or losses.
+    pub(super) fn overlooks_draws(&self, verdict: &Pattern) -> bool {
+        !self.knows_draws() && verdict.proof.as_ref().is_some_and(Proved::has_draws)
     }
 }
 

@@ -48,6 +48,11 @@ impl Proved {
         &self.method
     }
 
+    /// Whether it shows that some position is drawn.
+    pub(crate) fn has_draws(&self) -> bool {
+        matches!(self.source.as_deref(), Some(Source::Induction { theorem, .. }) if !theorem.proof.draws().is_empty())
+    }
+
     /// Whether it is only about positions with given values in some fields.
     pub(crate) fn is_of_slice(&self) -> bool {
         matches!(self.source.as_deref(), Some(Source::Induction { slice, .. }) if !slice.is_empty())

@@ -59,7 +59,8 @@ impl Theorem {
         let with = slice.iter().map(|(field, value)| (*field, value.clone().into())).collect_vec();
         let own =
             if slice.is_empty() { Some(form) } else { form.case(slice).cloned().or(form.substituted(&with)) };
-        let own = own.filter(|_| self.chart.is_plain()).unwrap_or_else(|| Form::Automaton(truth.clone()));
+        let own = own.filter(|own| self.chart.is_plain() && covers(own, &place, budget).unwrap_or(false));
+        let own = own.unwrap_or_else(|| Form::Automaton(truth.clone()));
         let fixed =
             slice.iter().map(|(field, value)| (*field, value.to_i64().unwrap_or(i64::MAX))).collect_vec();
         let table = table.filter(|_| self.chart.is_plain()).and_then(|table| table.slice(&fixed));
@@ -132,7 +133,8 @@ impl Values {
 
     fn is_said_by(&self, law: &Law, budget: &Budget) -> Result<bool> {
         let said = law.form.encode(law.quantity, &mut Compiler::new(self.set.numeration(), budget))?;
-        Ok(said.and(&self.place, budget)?.differences(&self.set, budget)?.is_empty())
+        Ok(said.and(&self.place, budget)?.differences(&self.set, budget)?.is_empty()
+            && covers(&law.form, &self.place, budget)?)
     }
 
     fn tabulated(&self, side: usize, quantity: Quantity) -> Table {
@@ -188,6 +190,12 @@ impl Rival {
             other => other,
         }
     }
+}
+
+/// Whether a form has no gap at these positions. Its automaton takes a gap for a win, but its words do not.
+fn covers(form: &Form, positions: &Automaton, budget: &Budget) -> Result<bool> {
+    let extent = form.extent(&mut Compiler::new(positions.numeration(), budget))?;
+    Ok(positions.minus(&extent, budget)?.is_empty())
 }
 
 /// The condition that lists the members of a set, if they are few.

@@ -4,7 +4,7 @@ use itertools::Itertools;
 
 use super::automata::{Automaton, Numeration};
 use super::kernel::{Compiler, Facts, VALUE, fields, least};
-use super::law::{Form, Law};
+use super::law::Law;
 use super::{Obstacle, Theorem};
 use crate::game::{Budget, Int, Quantity, Result};
 use crate::linear::{Atom, Cond, Fault, Node, Read, Term};
@@ -57,13 +57,8 @@ impl Solved {
     pub(crate) fn granting(law: &Law, budget: &Budget) -> Result<Self> {
         let numeration = law.form.numeration().unwrap_or(Numeration::BINARY);
         let compiler = &mut Compiler::new(numeration, budget);
-        let mut valid = Automaton::everything(numeration, &fields(law.names.len()), budget)?;
-        if let Form::Sequence(field, sequence) = &law.form {
-            valid = valid.and(
-                &Form::Sequence(*field, sequence.zeroed()).encode(Quantity::Outcome, compiler)?,
-                budget,
-            )?;
-        }
+        let all = Automaton::everything(numeration, &fields(law.names.len()), budget)?;
+        let valid = all.and(&law.form.extent(compiler)?, budget)?;
         let values = law.form.encode(law.quantity, compiler)?.and(&valid, budget)?;
         let draw = Automaton::nothing(numeration);
         if law.quantity == Quantity::Outcome {

@@ -129,7 +129,7 @@ impl Subject {
         let encoding = self.encoding(law.form.numeration().unwrap_or(Numeration::BINARY), budget)?;
         let guess = law.form.encode(law.quantity, &mut Compiler::new(encoding.numeration(), budget))?;
         Ok(match encoding.check(&guess, law.quantity, budget)? {
-            Verdict::Proved(proof) => Ok(self.theorem(law, proof, encoding)),
+            Verdict::Proved(proof) => Ok(self.theorem(law, *proof, encoding)),
             Verdict::FailsAt(position) => Err(position),
         })
     }

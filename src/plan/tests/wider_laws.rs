@@ -200,6 +200,13 @@ fn a_law_may_have_draws() {
         game(source).pattern(&question, &Options::default()).unwrap()
     };
     assert_eq!(verdict(pattern.formula.unwrap()).status, Status::Proved);
+    // This is true, but what is not lost need not be won.
+    let (losses, drawn) = ("loss == (a == b <= 4)", Position::tuple([7, 9]));
+    assert!(verdict(losses.into()).emit(crate::Language::Python).is_err());
+    let mut solver = crate::plan::Solver::new(&[game(source)], &Options::default()).unwrap();
+    let parts = [crate::solve::Part { game: 0, position: drawn }];
+    assert_eq!(solver.assume(losses, &parts).unwrap().status, Status::Proved);
+    assert_eq!(solver.value(&parts, Quantity::Outcome).unwrap(), Value::Outcome(Outcome::Draw));
     let far = verdict("win == (a != b and (min(a, b) < 5 or a == 10**9))".into());
     assert_eq!(far.counterexample, Some(Position::tuple([1_000_000_000, 5])));
 }
@@ -223,6 +230,28 @@ fn a_guess_that_fails_far_out_is_not_reported_in_another_numeration() {
         def valid(a, b): return a >= 0 <= b";
     let pattern = law(source, Quantity::Outcome, Vec::new(), 15);
     assert_eq!((pattern.status, pattern.statement), (Status::None, None));
+}
+
+#[test]
+fn a_law_speaks_of_the_positions_that_no_table_has_seen_to_be_valid() {
+    let samples = [
+        ("def moves(n): return [n] if n % 2 else [0] * (n == 3000000)", vec![3_000_000]),
+        (
+            "def moves(n): return [1] * (n % 2 == 0)\ndef valid(n): return n % 2 == 1 or n >= 3000000",
+            vec![3_000_000],
+        ),
+        (
+            "def moves(n, t): return [(0, 0)] if t == 2 else [(n - 1, t)] * (n > 0)\n\
+             def valid(n, t): return t < 2 or t == 2 and n >= 3000000",
+            vec![3_000_000, 2],
+        ),
+    ];
+    for (source, far) in samples {
+        let pattern = law(source, Quantity::Outcome, Vec::new(), 255);
+        assert_eq!(pattern.status, Status::Proved);
+        assert!(!pattern.statement.as_ref().unwrap().contains("always"), "{pattern:?}");
+        hold(source, &pattern, [far]);
+    }
 }
 
 #[test]

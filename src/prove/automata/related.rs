@@ -23,6 +23,9 @@ struct Witness {
     sums: SmallVec<[Sum; 6]>,
 }
 
+/// What a witness becomes: the numbers of a symbol and of the next witness.
+type Successors = Box<[(u32, u32)]>;
+
 /// All that is known of the witnesses of a prefix.
 #[derive(Clone, PartialEq, Eq, Hash)]
 struct Subset {
@@ -50,8 +53,8 @@ struct Search<'a> {
     shares_tracks: bool,
     /// For each state of the members, the lengths of the words that it accepts.
     lengths: Vec<Lengths>,
-    /// Each with what it becomes, once that has been asked: the numbers of a symbol and of a witness.
-    witnesses: IndexMap<Witness, Option<Box<[(u32, u32)]>>, DefaultHashBuilder>,
+    /// Each with what it becomes, once that has been asked.
+    witnesses: IndexMap<Witness, Option<Successors>, DefaultHashBuilder>,
     bytes: usize,
 }
 

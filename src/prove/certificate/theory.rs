@@ -467,7 +467,8 @@ impl Writer<'_> {
                 };
                 let Form::Drawn(both) = &law.form else {
                     let stated = self.stated("stated", &law.form, law.quantity, &with, budget)?;
-                    self.never(FOLLOWS, [place, proved.differs(stated)]);
+                    let is_drawn = self.logic.call("draw", &self.theorem.coordinates(slice));
+                    self.never(FOLLOWS, [place, Formula::any([proved.differs(stated), is_drawn])]);
                     return Ok(());
                 };
                 let losses = self.stated("stated", &both[0], law.quantity, &with, budget)?;

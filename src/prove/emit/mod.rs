@@ -31,7 +31,9 @@ impl Pattern {
     /// for its outcome. Its first comment says whether the law is proved.
     pub fn emit(&self, language: Language) -> Result<String> {
         let no_law = || {
-            self.obstacle.iter().fold(Error::undefined("there is no law to write as a program"), Error::note)
+            let remarks = self.notes.iter().filter(|_| self.status == Status::Proved);
+            let error = Error::undefined("there is no law to write as a program");
+            self.obstacle.iter().chain(remarks).fold(error, Error::note)
         };
         let judge = self.judge.as_ref().filter(|_| self.status != Status::Refuted).ok_or_else(no_law)?;
         let (mut code, mut prelude) = (Writer::new(language), None);

@@ -100,7 +100,7 @@ impl Encoding {
             }
         }
         proof.folds = folds.to_vec();
-        Ok(Some(proof))
+        Ok(Some(*proof))
     }
 
     /// Whether shifting a fold's field moves its heap by as much, and nothing else that a fold speaks of.

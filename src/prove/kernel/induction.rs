@@ -21,7 +21,7 @@ pub(crate) struct Proof {
 }
 
 pub(crate) enum Verdict {
-    Proved(Proof),
+    Proved(Box<Proof>),
     /// The least position whose guessed value does not follow from those of its options.
     FailsAt(Vec<Int>),
 }
@@ -87,7 +87,7 @@ impl Encoding {
         let at = compiler.restrict(&self.domain, &region)?;
         let mended = self.implied(&guess.and(&self.domain, budget)?, quantity, &at, budget)?;
         Ok(match self.check_within(&region, &mended, quantity, budget)? {
-            Verdict::Proved(proof) => Some(proof),
+            Verdict::Proved(proof) => Some(*proof),
             Verdict::FailsAt(_) => None,
         })
     }
@@ -115,14 +115,8 @@ impl Encoding {
             let rank = termination::rank(self, &values, budget)?.ok_or_else(|| Error::undefined(ENDLESS))?;
             (Some(rank), self.not_won(&values, &at, budget)?.minus(&values, budget)?)
         };
-        Ok(Verdict::Proved(Proof {
-            quantity,
-            values,
-            draws,
-            region: region.clone(),
-            rank,
-            folds: Vec::new(),
-        }))
+        let proof = Proof { quantity, values, draws, region: region.clone(), rank, folds: Vec::new() };
+        Ok(Verdict::Proved(Box::new(proof)))
     }
 
     /// The values at some positions of the domain, if their options have the given ones.

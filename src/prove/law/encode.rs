@@ -31,6 +31,23 @@ impl Form {
         }
     }
 
+    /// The positions to which it gives a value. A table leaves gaps where it has no valid position.
+    pub(crate) fn extent(&self, compiler: &mut Compiler<'_>) -> Result<Automaton> {
+        let (numeration, budget) = (compiler.numeration(), compiler.budget());
+        match self {
+            Self::Sequence(field, sequence) => {
+                Self::Sequence(*field, sequence.zeroed()).encode(Quantity::Outcome, compiler)
+            }
+            Self::Cases { fields, cases } => {
+                let case = |(values, form): &(Vec<Int>, Self)| {
+                    Automaton::point(numeration, fields, values, budget)?.and(&form.extent(compiler)?, budget)
+                };
+                Automaton::union(numeration, cases.iter().map(case).try_collect()?, budget)
+            }
+            _ => Automaton::everything(numeration, &[], budget),
+        }
+    }
+
     /// The losses, or the positions with their Grundy values.
     pub(crate) fn encode(&self, quantity: Quantity, compiler: &mut Compiler<'_>) -> Result<Automaton> {
         let (numeration, budget) = (compiler.numeration(), compiler.budget());
