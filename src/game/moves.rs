@@ -51,13 +51,13 @@ impl<P> Moves<P> {
         Self { parts: Vec::new(), ends: Vec::new(), points: Vec::new(), most }
     }
 
-    /// How many moves a position has, unless they are more than `most` or slow to list.
-    pub(crate) fn count(
+    /// The moves of a position, unless they are more than `most` or slow to list.
+    pub(crate) fn quickly(
         game: &dyn Game<Position = P>,
         from: &P,
         most: usize,
         budget: &Budget,
-    ) -> Option<usize>
+    ) -> Option<Self>
     where
         P: Clone + Ord + std::hash::Hash + std::fmt::Debug,
     {
@@ -67,8 +67,8 @@ impl<P> Moves<P> {
         match game.moves(from, &mut moves, &budget.clone().with_checks(CHECKS)) {
             Err(error) if error.is_limit() => None,
             // A fault in the rules is for the search to report.
-            Err(_) => Some(0),
-            Ok(()) => Some(moves.len()).filter(|&count| count <= most),
+            Err(_) => Some(Self::at_most(most)),
+            Ok(()) => Some(moves).filter(|moves| moves.len() <= most),
         }
     }
 

@@ -1,7 +1,8 @@
-//! Inlines calls of the rules' own functions, and follows the few methods that build a list.
+//! Inlines calls of the rules' own functions, and follows the few methods that build a list or read a dict.
 
 use super::reader::{Cell, DEEPEST, Frame, Outcome, Reader};
 use super::value::{Callable, Item, Kind, Symbolic};
+use crate::rules::Constant;
 use crate::rules::ast::{Arguments, Builtin, Expr, ExprKind, Method};
 
 pub(super) type Keywords<'a> = Vec<(&'a str, Symbolic)>;
@@ -120,7 +121,14 @@ impl Reader<'_> {
         arguments: &Arguments,
     ) -> Outcome<Symbolic> {
         let refusal = self.refuse(format!("a call of `.{}`", method.name()));
-        if self.frame.no_effects || !matches!(method, Method::Append | Method::Add | Method::Extend) {
+        if matches!(method, Method::Keys | Method::Values | Method::Items) {
+            let is_plain = arguments.positional.is_empty() && arguments.keywords.is_empty();
+            return match self.eval(object)? {
+                // An iterator is true even if it is empty, and a view is not.
+                Symbolic::Dict(entries) if is_plain && !entries.is_empty() => Ok(self.view(&entries, method)),
+                _ => Err(refusal),
+            };
+        } else if self.frame.no_effects || !matches!(method, Method::Append | Method::Add | Method::Extend) {
             return Err(refusal);
         }
         let cell = self.local(object)?;
@@ -134,5 +142,16 @@ impl Reader<'_> {
         };
         self.append(cell, if method == Method::Add { Kind::Set } else { Kind::List }, items)?;
         Ok(Symbolic::None)
+    }
+
+    /// The keys, the values or the items of a constant dict.
+    fn view(&mut self, entries: &[(Constant, Constant)], method: Method) -> Symbolic {
+        let span = self.span;
+        let item = |(key, value): &(Constant, Constant)| match method {
+            Method::Keys => self.constant(key, 0),
+            Method::Values => self.constant(value, 0),
+            _ => Symbolic::sequence(Kind::Tuple, [key, value].map(|it| self.constant(it, 0)), span),
+        };
+        Symbolic::sequence(Kind::Lazy, entries.iter().map(item), span)
     }
 }

@@ -195,21 +195,16 @@ impl Values {
     pub(super) fn is_narrow(&self, ruleset: &Ruleset, budget: &Budget) -> bool {
         let (largest, known) = (self.largest(), &self.outlook.narrow_bits);
         let bits = Some(largest.magnitude().bits());
-        let last_option = |from: &Position| {
-            let mut moves = Moves::at_most(WIDE);
-            ruleset.game.moves(from, &mut moves, budget).ok().and(moves.all_parts().last().cloned())
-        };
         let plies = match largest.values().len() {
             _ if largest.magnitude() <= WIDE.into() => 1,
             length => length.clamp(2, SCOUTED_PLIES),
         };
         let stays_narrow = || {
-            let mut at = Some(largest.clone());
-            for left in (0..plies).rev() {
-                at = match at {
-                    Some(at) if Moves::count(&*ruleset.game, &at, WIDE, budget).is_none() => return false,
-                    at => at.filter(|_| left > 0).as_ref().and_then(last_option),
-                };
+            let mut at = largest.clone();
+            for _ in 0..plies {
+                let Some(moves) = Moves::quickly(&*ruleset.game, &at, WIDE, budget) else { return false };
+                let Some(last) = moves.all_parts().last() else { break };
+                at = last.clone();
             }
             true
         };
@@ -224,10 +219,10 @@ impl Values {
         (0..=2).all(|half| {
             let mut position = self.largest().clone();
             for _ in 0..SHORT_PLAY {
-                let mut moves = Moves::at_most(SHORT_PLAY * SHORT_PLAY);
-                if ruleset.game.moves(&position, &mut moves, budget).is_err() || moves.is_full() {
+                let Some(moves) = Moves::quickly(&*ruleset.game, &position, SHORT_PLAY * SHORT_PLAY, budget)
+                else {
                     return false;
-                }
+                };
                 let Some(last) = moves.all_parts().len().checked_sub(1) else { return true };
                 position = moves.all_parts()[last * half / 2].clone();
             }
@@ -241,18 +236,16 @@ impl Values {
             let largest = self.largest();
             let size = |int: Int| int.to_f64().unwrap_or(f64::INFINITY) + 1.0;
             let sides = largest.values().iter().map(|value| size(value.magnitude())).collect_vec();
-            let Some(moves) = Moves::count(&*ruleset.game, largest, WIDE, budget) else {
+            let Some(moves) = Moves::quickly(&*ruleset.game, largest, WIDE, budget) else {
                 let moves = sides.iter().fold(WIDE as f64, |most, &side| most.max(side));
                 return sides.iter().product::<f64>() * moves;
             };
             // Where every move makes the position larger, it is the rules that say how far play goes.
             let total = |position: &Position| position.values().iter().map(Position::magnitude).sum::<Int>();
-            let mut options = Moves::at_most(WIDE);
-            let grows = ruleset.game.moves(largest, &mut options, budget).is_ok()
-                && options.all_parts().iter().all(|to| total(to) > total(largest));
+            let grows = moves.all_parts().iter().all(|to| total(to) > total(largest));
             let rules = ruleset.rules.as_ref().filter(|_| grows);
             let reach = rules.map_or(0.0, |rules| size(rules.largest_constant()));
-            sides.iter().map(|side| side.max(reach)).product::<f64>() * (moves + 1) as f64
+            sides.iter().map(|side| side.max(reach)).product::<f64>() * (moves.len() + 1) as f64
         })
     }
 }

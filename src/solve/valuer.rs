@@ -130,7 +130,8 @@ impl<'g, P: Key> Valuer<'g, P> {
 
     /// How many moves a position has, unless they are more than `most` or slow to list.
     pub(crate) fn count_moves(&self, part: &Part<P>, most: usize) -> Option<usize> {
-        Moves::count(&*self.members[part.game].game, &part.position, most, self.budget())
+        Moves::quickly(&*self.members[part.game].game, &part.position, most, self.budget())
+            .map(|moves| moves.len())
     }
 
     /// What the first oracle that knows has to say.

@@ -168,6 +168,14 @@ fn reads_the_usual_ways_to_write_moves() {
 }
 
 #[test]
+fn reads_the_views_of_a_constant_dict() {
+    let source = "COST = {1: 3, 4: 0}\ndef moves(a, b):\n    yield from [(a - x, b - y) for x, y in COST.items()]\n    \
+        for x in COST.keys(): yield a - x, sum(COST.values())\n";
+    let rules = load(source);
+    compare(source, &rules, &System::read(&rules, 2).unwrap());
+}
+
+#[test]
 fn refuses_what_it_cannot_follow_with_the_line() {
     let samples = [
         ("yield n * n", "a product of two variables"),

@@ -245,7 +245,7 @@ impl Oracle for ByParts {
             return Err(Error::limit(Limit::Size, "they are too long"));
         }
         if *grundy != Int::ZERO
-            || Moves::count(&*self.whole.game, from, MOST_LISTED_OPTIONS, budget).is_some()
+            || Moves::quickly(&*self.whole.game, from, MOST_LISTED_OPTIONS, budget).is_some()
         {
             return Ok(None);
         }

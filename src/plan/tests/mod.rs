@@ -43,6 +43,16 @@ pub(crate) fn by_parts(game: &Ruleset, position: &Position, wanted: Quantity) ->
     oracle.value(position, wanted, &options.budget).unwrap()
 }
 
+#[test]
+fn no_estimate_waits_for_moves_that_are_slow_to_list() {
+    let divisors = "def moves(n): return [n - d for d in range(2, n) if n % d == 0]";
+    let game = Ruleset::from_source("rules.py", divisors, &crate::load::Setup::default()).unwrap();
+    let need = Values::new(vec![(1i64 << 60).into()], Quantity::Outcome, Rc::default());
+    let budget = &Budget::default();
+    assert!(!need.is_short(&game, budget) && !need.is_narrow(&game, budget));
+    assert!(need.table_cost(&game, budget) > 1e30);
+}
+
 pub(crate) fn by_convolution(game: &Ruleset, question: &TableQuestion) -> Tally {
     let read =
         |text: &Option<String>| text.as_ref().map(|text| game.scope().expression("--where", text).unwrap());

@@ -139,13 +139,30 @@ fn a_law_may_change_far_out() {
 
 #[test]
 fn says_laws_in_the_terms_of_numerals() {
-    let halving = "def moves(n): return [n - 1, n // 2] if n else []";
-    let pattern = law(halving, Quantity::Outcome, Vec::new(), 1023);
-    assert!(
-        pattern.statement.as_ref().unwrap().contains("written in base 2, ends in an odd number of zeros"),
-        "{pattern:?}"
-    );
-    hold(halving, &pattern, (0..300).map(|n| vec![n]));
+    let samples = [
+        (
+            "def moves(n): return [n - 1, n // 2] if n else []",
+            "written in base 2, ends in an odd number of zeros",
+        ),
+        (
+            "def moves(n): return [n // 2, n // 3, n // 4] if n else []",
+            "has a number of digits that is 0 modulo 3",
+        ),
+        (
+            "def moves(a, b): return [(k, b) for k in range(a // 2 + 1) if a] + [(a, k) for k in range(b // 2 + 1) if b]",
+            "the numerals of (a, b) in base 2 have one length",
+        ),
+        (
+            "def moves(n, cap): return [(n - k, k) for k in range(1, min(n, cap) + 1)]",
+            "cap is less than the lowest place",
+        ),
+    ];
+    for (source, words) in samples {
+        let width = game(source).fields.named.len();
+        let pattern = law(source, Quantity::Outcome, Vec::new(), if width == 1 { 1023 } else { 63 });
+        assert!(pattern.statement.as_ref().unwrap().contains(words), "{pattern:?}");
+        hold(source, &pattern, (0..300).map(|n| [n, n * 7 % 41][..width].to_vec()));
+    }
 }
 
 #[test]

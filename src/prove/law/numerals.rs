@@ -39,6 +39,10 @@ enum Rule {
         is_first: bool,
     },
     Slopes(Slopes),
+    /// All numerals have the same number of digits.
+    SameLength,
+    /// No field is 0, and all numerals end in the same number of zeros.
+    SameZeros,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,6 +51,8 @@ enum Trait {
     Ending { digit: u8, is_odd: bool },
     /// The sum of its digits leaves this remainder.
     Sum { modulus: u8, rest: u8 },
+    /// The number of its digits leaves this remainder.
+    Length { modulus: u8, rest: u8 },
     /// It does not have this digit.
     Lacks(u8),
     /// It is a 1 and then zeros.
@@ -62,13 +68,16 @@ impl Numerals {
                 let one = |(offset, has)| Rule::One { offset, has };
                 iproduct!([0, 1, -1, 2, -2, 3, -3], Trait::all(numeration)).map(one).collect()
             }
-            [_, VALUE] => return None,
+            [.., VALUE] => return None,
             [_, _] if numeration.recurrence().1 == -1 => vec![Rule::Slopes(slopes(set, budget)?)],
             [_, _] => vec![
                 Rule::Shifted,
                 Rule::LowestPlace { is_first: true },
                 Rule::LowestPlace { is_first: false },
+                Rule::SameLength,
+                Rule::SameZeros,
             ],
+            [_, _, _, ..] if set.states() <= 2 => vec![Rule::SameLength, Rule::SameZeros],
             _ => return None,
         };
         rules.into_iter().find_map(|rule| {
@@ -124,6 +133,18 @@ impl Rule {
                 below_lowest_place(numeration, pair(usize::from(!is_first)), budget)
             }
             Self::Slopes(slopes) => slopes.automaton(pair(0), budget),
+            Self::SameLength => {
+                let step =
+                    |&has_begun: &bool, digits: &[u8]| (has_begun || !digits.contains(&0)).then_some(true);
+                Automaton::explore(numeration, tracks, false, step, |_| true, budget)
+            }
+            Self::SameZeros => {
+                // Whether the last place that is not all zeros has none.
+                let step = |&is_alike: &bool, digits: &[u8]| {
+                    Some(if digits.iter().all(|&digit| digit == 0) { is_alike } else { !digits.contains(&0) })
+                };
+                Automaton::explore(numeration, tracks, false, step, |&is_alike| is_alike, budget)
+            }
         }
     }
 
@@ -142,6 +163,11 @@ impl Rule {
                 names[usize::from(!is_first)],
                 names[usize::from(is_first)]
             ),
+            Self::SameLength => format!("the numerals of {} in {numeration} have one length", tuple(names)),
+            Self::SameZeros => format!(
+                "none of {} is 0, and in {numeration} all end in the same number of zeros",
+                tuple(names)
+            ),
             Self::Slopes(ref slopes) => slopes.words([names[0], names[1]]),
         }
     }
@@ -152,7 +178,9 @@ impl Trait {
         let digits = 0..numeration.radix();
         let endings =
             iproduct!(digits.clone(), [false, true]).map(|(digit, is_odd)| Self::Ending { digit, is_odd });
-        let sums = (2..=4).flat_map(|modulus| (0..modulus).map(move |rest| Self::Sum { modulus, rest }));
+        let remainders = (2..=4).flat_map(|modulus| (0..modulus).map(move |rest| (modulus, rest)));
+        let sums = remainders
+            .flat_map(|(modulus, rest)| [Self::Sum { modulus, rest }, Self::Length { modulus, rest }]);
         endings.chain(sums).chain(digits.map(Self::Lacks)).chain([Self::Place]).collect()
     }
 
@@ -166,6 +194,9 @@ impl Trait {
                 format!("has an {} sum of digits", if rest == 1 { "odd" } else { "even" })
             }
             Self::Sum { modulus, rest } => format!("has a sum of digits that is {rest} modulo {modulus}"),
+            Self::Length { modulus, rest } => {
+                format!("has a number of digits that is {rest} modulo {modulus}")
+            }
             Self::Place => "is a 1 and then only zeros".to_owned(),
             Self::Lacks(digit) => format!("has no digit {digit}"),
         }
@@ -178,13 +209,14 @@ impl Trait {
             match self {
                 Self::Ending { digit, .. } => Some(Some(if own == digit { 1 - count } else { 0 })),
                 Self::Sum { modulus, .. } => Some(Some((count + own) % modulus)),
+                Self::Length { modulus, .. } => Some(Some((count + 1) % modulus)),
                 Self::Place => (count + own <= 1).then_some(Some(count + own)),
                 Self::Lacks(digit) => (own != digit).then_some(Some(0)),
             }
         };
         let wanted = match self {
             Self::Ending { is_odd, .. } => u8::from(is_odd),
-            Self::Sum { rest, .. } => rest,
+            Self::Sum { rest, .. } | Self::Length { rest, .. } => rest,
             Self::Lacks(_) => 0,
             Self::Place => 1,
         };
