@@ -13,6 +13,9 @@ use crate::prove::table::Table;
 
 const MOST_LINES: usize = 6;
 
+/// With more digits than this, a proof takes seconds.
+const MODEST_RADIX: u8 = 8;
+
 /// How far a loss may be from its line, as a share of the sum of its fields. Only far losses are held to it.
 const SPREAD: f64 = 0.06;
 
@@ -33,18 +36,26 @@ pub(super) fn guess(table: &Table, budget: &Budget) -> Result<Option<Automaton>>
 /// An automaton of the table and of some losses, which come by their sum and then by the first field.
 pub(in crate::prove) fn fit(losses: &[Point], table: &Table, budget: &Budget) -> Result<Option<Automaton>> {
     let fields = [table.fields[0], table.fields[1]];
-    let agrees = |guess: &Automaton| {
+    let agrees = |guess: &Automaton| -> Result<bool> {
         Ok(losses.iter().all(|loss| guess.contains(&loss.map(Into::into)))
             && table.agrees(&Form::Automaton(guess.clone()), budget)?)
     };
-    if let Some(guess) = by_substitutions(losses, fields, budget)?
-        && agrees(&guess)?
-    {
-        return Ok(Some(guess));
+    // Beatty sequences have a formula, but their substitution may show a numeration with smaller digits.
+    let slopes = Slopes::fit(losses, None);
+    let by_slopes = || slopes.as_ref().map(|slopes| slopes.automaton(fields, budget)).transpose();
+    let mut ways: [&dyn Fn() -> Result<Option<Automaton>>; 2] =
+        [&by_slopes, &|| by_substitutions(losses, fields, budget)];
+    if slopes.as_ref().is_some_and(|slopes| slopes.numeration.radix() > MODEST_RADIX) {
+        ways.reverse();
     }
-    // Beatty sequences with an offset may need many rounds to show their substitution.
-    let guess = Slopes::fit(losses, None).map(|slopes| slopes.automaton(fields, budget)).transpose()?;
-    Ok(if guess.as_ref().map_or(Ok(false), agrees)? { guess } else { None })
+    for way in ways {
+        if let Some(guess) = way()?
+            && agrees(&guess)?
+        {
+            return Ok(Some(guess));
+        }
+    }
+    Ok(None)
 }
 
 fn by_substitutions(losses: &[Point], fields: [Track; 2], budget: &Budget) -> Result<Option<Automaton>> {

@@ -23,7 +23,7 @@ const LOOSE: usize = 4;
 /// Two lines, and some single positions.
 #[derive(Clone, Debug)]
 pub(crate) struct Slopes {
-    numeration: Numeration,
+    pub numeration: Numeration,
     /// That on which the first field is the smaller, and the other.
     lines: [Line; 2],
     singles: Vec<[i64; 2]>,
