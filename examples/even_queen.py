@@ -1,4 +1,4 @@
-"""Wythoff's game, but only an even number may be taken from one heap alone."""
+"""Wythoff's game, but one heap alone loses an even number, and a move in both must leave a heap of 3 or more."""
 
 
 def moves(a, b):
@@ -7,4 +7,5 @@ def moves(a, b):
     for step in range(2, b + 1, 2):
         yield a, b - step
     for step in range(1, min(a, b) + 1):
-        yield a - step, b - step
+        if max(a, b) - step >= 3:
+            yield a - step, b - step
